@@ -1,0 +1,62 @@
+"""DuckDB connections, and quoting. Every outside text enters a query through `text`, `name` or `files`."""
+
+import glob
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+import duckdb
+
+# Past this DuckDB spills to disk, so memory does not grow with the size of an import.
+MEMORY_MB = 640
+
+
+def connect(spill_folder: Path, memory_mb: int = MEMORY_MB) -> duckdb.DuckDBPyConnection:
+    connection = duckdb.connect(
+        config={
+            "autoinstall_known_extensions": False,
+            "preserve_insertion_order": False,
+            "memory_limit": f"{memory_mb}MB",
+            "temp_directory": str(spill_folder),
+        }
+    )
+    connection.execute("SET GLOBAL TimeZone = 'UTC'; SET enable_progress_bar = false")
+    return connection
+
+
+def text(value: str | None) -> str:
+    return "NULL::VARCHAR" if value is None else "'" + value.replace("\0", "").replace("'", "''") + "'"
+
+
+def texts(values: Iterable[str]) -> str:
+    return f"[{', '.join(map(text, values))}]::VARCHAR[]"
+
+
+def name(identifier: str) -> str:
+    return '"' + identifier.replace("\0", "").replace('"', '""') + '"'
+
+
+def files(paths: Iterable[Path]) -> str:
+    """DuckDB reads `*`, `?` and `[` in a path as a pattern."""
+    return f"[{', '.join(text(glob.escape(str(path))) for path in paths)}]"
+
+
+def moment(value: datetime) -> str:
+    """Times in queries are UTC without a zone."""
+    return f"TIMESTAMP '{value.astimezone(UTC).replace(tzinfo=None) if value.tzinfo else value}'"
+
+
+def select_list(columns: Mapping[str, str]) -> str:
+    return ", ".join(f"{expression} AS {name(column)}" for column, expression in columns.items())
+
+
+def total(terms: Iterable[str]) -> str:
+    """A sum in which a missing count is zero."""
+    return f"({' + '.join(f'coalesce({term}, 0)' for term in terms) or '0'})"
+
+
+def table(types: Mapping[str, str], rows: Iterable[Sequence[object]]) -> str:
+    """A few Python rows as a relation. Decimals and times travel as text, so they arrive exactly."""
+    records = json.dumps([dict(zip(types, row, strict=True)) for row in rows], default=str)
+    return f"(SELECT unnest(from_json({text(records)}, {text(json.dumps([dict(types)]))}), max_depth := 2))"
