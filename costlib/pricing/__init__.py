@@ -1,0 +1,1 @@
+"""The catalogue, model names, own rates and the one cost formula."""

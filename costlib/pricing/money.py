@@ -1,0 +1,73 @@
+"""Figures as people read them. This is the only place where they are rounded."""
+
+from decimal import ROUND_HALF_UP, Decimal
+
+Number = Decimal | int | float
+_SCALES = ((10**12, "T"), (10**9, "B"), (10**6, "M"), (10**3, "K"))
+
+
+def decimals(amount: Number) -> int:
+    """Cents from a dollar up; below that, three significant digits."""
+    size = abs(Decimal(amount))
+    if size >= 1 or size < Decimal("1e-12"):
+        return 2
+    exponent = _rounded(size, 2 - size.adjusted()).normalize().as_tuple().exponent
+    return max(2, -int(exponent))
+
+
+def money(amount: Number | None, currency: str = "USD", *, compact: bool = False, signed: bool = False) -> str:
+    """`$0.00145`, `$12.40`, or with `compact` `$1.2M`. No amount reads "unpriced"."""
+    if amount is None:
+        return "unpriced"
+    size, places = abs(Decimal(str(amount))), decimals(amount)
+    digits = count(size, compact=True) if compact and size >= 10**6 else f"{_rounded(size, places):,f}"
+    sign = "" if not _rounded(size, places) else "-" if amount < 0 else "+" if signed else ""
+    return f"{sign}{symbol(currency)}{digits}"
+
+
+def price(rate: Number | None, currency: str = "USD") -> str:
+    """A rate to six decimals, so that quantity times rate can be checked by hand: `$3.125`."""
+    if rate is None:
+        return "unpriced"
+    whole, _, fraction = f"{_rounded(Decimal(str(rate)), 6):,f}".partition(".")
+    return f"{symbol(currency)}{whole}.{fraction.rstrip('0'):0<2}"
+
+
+def symbol(currency: str) -> str:
+    if currency == "USD":
+        return "$"
+    from babel.numbers import get_currency_symbol
+
+    mark = get_currency_symbol(currency, "en_US")
+    return f"{mark} " if mark.isalpha() else mark
+
+
+def count(quantity: Number | None, *, compact: bool = False) -> str:
+    """`12,400`, or with `compact` `12.4K`."""
+    if quantity is None:
+        return "unmeasured"
+    number = Decimal(str(quantity))
+    if compact and abs(number) >= 10_000:
+        scale, suffix = next(step for step in _SCALES if abs(number) >= step[0] * Decimal("0.99995"))
+        return f"{_rounded(number / scale, 1):,}{suffix}"
+    return f"{_rounded(number, 2).normalize():,f}"
+
+
+def percent(share: Number | None, *, signed: bool = False) -> str:
+    if share is None:
+        return "unmeasured"
+    return f"{_rounded(Decimal(str(share)) * 100, 1).normalize() + 0:{'+' if signed else ''},f}%"
+
+
+def plural(quantity: int, noun: str) -> str:
+    return f"{quantity:,} {noun}{'' if quantity == 1 else 's'}"
+
+
+def exact(amount: Decimal) -> str:
+    """Every digit, with no exponent and no trailing zeros: for JSON and CSV."""
+    text = format(amount, "f")
+    return (text.rstrip("0").rstrip(".") if "." in text else text) if amount else "0"
+
+
+def _rounded(number: Decimal, places: int) -> Decimal:
+    return number.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)

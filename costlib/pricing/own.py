@@ -1,0 +1,67 @@
+"""The user's own aliases and rates, which lie over the catalogue."""
+
+from datetime import date
+from decimal import Decimal
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from costlib.documents import Document
+from costlib.pricing.buckets import Bucket, quoted_per
+
+PerMillion = Annotated[Decimal, Field(ge=0, le=1_000_000)]
+
+
+class TokenRates(Document):
+    """Dollars per million tokens, at the standard tier."""
+
+    input: PerMillion | None = None
+    output: PerMillion | None = None
+    cache_read: PerMillion | None = None
+    cache_write: PerMillion | None = None
+    cache_write_1h: PerMillion | None = None
+
+    def per_token(self) -> dict[Bucket, Decimal]:
+        given = {Bucket(name): getattr(self, name) for name in TokenRates.model_fields}
+        return {bucket: rate / quoted_per(bucket) for bucket, rate in given.items() if rate is not None}
+
+
+class OwnRate(TokenRates):
+    """A discount or token rates for a model, a provider or both. Both dates are UTC days, and inclusive."""
+
+    model: str | None = None
+    provider: str | None = None
+    # A negative discount is an uplift, such as a data-residency surcharge.
+    discount: Annotated[Decimal, Field(ge=-1, le=1)] | None = None
+    start: date | None = None
+    end: date | None = None
+
+    @model_validator(mode="after")
+    def _is_one_rule(self) -> Self:
+        if not (self.model or self.provider):
+            raise ValueError("a rate needs a model or a provider")
+        if (self.discount is None) == (not self.per_token()):
+            raise ValueError("give either a discount or token rates")
+        if self.start and self.end and self.end < self.start:
+            raise ValueError("the rate ends before it starts")
+        return self
+
+    def covers(self, day: date) -> bool:
+        return (self.start or day) <= day <= (self.end or day)
+
+
+class OwnPrices(Document):
+    # A name in the user's files, such as an Azure deployment, and the catalogue's `id` or `provider/id` for it.
+    aliases: dict[str, str] = Field(default_factory=dict)
+    rates: tuple[OwnRate, ...] = ()
+
+    def with_alias(self, name: str, model: str | None) -> "OwnPrices":
+        """With `name` standing for `model`, or for nothing."""
+        others = {old: target for old, target in self.aliases.items() if old.lower() != name.strip().lower()}
+        return OwnPrices(aliases=others | ({name.strip(): model} if model else {}), rates=self.rates)
+
+    def with_rates(self, *rates: OwnRate) -> "OwnPrices":
+        return OwnPrices(aliases=self.aliases, rates=(*(old for old in self.rates if old not in rates), *rates))
+
+    def without_rate(self, rate: OwnRate) -> "OwnPrices":
+        return OwnPrices(aliases=self.aliases, rates=tuple(old for old in self.rates if old != rate))
