@@ -1,0 +1,1 @@
+"""What every reader shares: containers, encodings, headers, numbers and dates as people save them."""

@@ -1,0 +1,106 @@
+"""One file, made ready to query: its layout, its columns and a sample of its records."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any, Literal
+
+SAMPLE_RECORDS = 500
+Layout = Literal["csv", "parquet", "json lines", "json array", "json"]
+FieldPath = tuple[str, ...]
+# A time of day other than midnight UTC, Unix time, or an Excel serial with a fraction.
+_CLOCK = re.compile(
+    r"[T ](?!0?0:00(:00([.,]0+)?)?\s*(Z|UTC|\+00(:?00)?)?$|12:00(:00)?\s*AM)\d+:\d\d|^\d{10}|^\d{5}\.\d*[1-9]"
+)
+
+
+@lru_cache(4096)
+def key(name: str) -> str:
+    """Names compare without case, spaces or punctuation."""
+    return re.sub(r"[\W_]+", "", name).casefold()
+
+
+@lru_cache(4096)
+def label_name(name: str) -> str:
+    """`Cost Center`, `costCenter` and `cost_center` are one label."""
+    return re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name)).strip("_").lower()
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    name: str
+    # UTF-8 text or Parquet. A CSV starts at its header.
+    path: Path
+    layout: Layout
+    # The first records. A CSV's are keyed by header cell.
+    sample: list[dict[str, Any]]
+    digest: str = ""
+    # CSV only: the header, the rows above it, and the header's line in the user's file.
+    header: tuple[str, ...] = ()
+    delimiter: str = ","
+    titles: tuple[tuple[str, ...], ...] = ()
+    header_line: int = 1
+    # JSON only: the longest record that must fit in memory.
+    record_bytes: int = 0
+    # Parquet only: DuckDB's type of each column.
+    types: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def columns(self) -> dict[str, FieldPath]:
+        """Every column, or every dotted path to a value in the sample."""
+        if self.layout == "csv":
+            return {name: (name,) for name in self.header if name}
+        paths: dict[FieldPath, None] = {(name,): None for name, kind in self.types.items() if "(" not in kind}
+        for record in self.sample:
+            paths |= dict.fromkeys(_leaves(record, ()))
+        parents = {path[:depth] for path in paths for depth in range(1, len(path))}
+        return {".".join(path): path for path in paths if path not in parents}
+
+    @cached_property
+    def _by_key(self) -> dict[str, str]:
+        return {key(name): name for name in reversed(self.columns)}
+
+    def column(self, *names: str) -> str | None:
+        """The file's own spelling of the first of `names` that it has."""
+        found = (name if name in self.columns else self._by_key.get(key(name)) for name in names)
+        return next(filter(None, found), None)
+
+    def has(self, *names: str) -> bool:
+        """Whether it has all these columns."""
+        return all(self.column(name) for name in names)
+
+    def values(self, name: str) -> list[Any]:
+        """The sample's values at a dotted path, looking inside lists, without the empty ones."""
+        path = self.columns.get(name) if self.layout == "csv" or "." in name else None
+        found: list[Any] = self.sample
+        for step in path or ((self.column(name) or name,) if self.layout == "csv" else name.split(".")):
+            found = [item.get(step) for item in found if isinstance(item, dict)]
+            found = [item for value in found for item in (value if isinstance(value, list) else [value])]
+        return [value for value in found if value not in (None, "")]
+
+    def has_clock_times(self, name: str) -> bool:
+        """Whether a time column says more than the day. Midnight on every row says no more."""
+        return any(_CLOCK.search(str(value)) for value in self.values(name))
+
+    def sees(self, *names: str) -> bool:
+        """Whether the sample has a value at any of these dotted paths. Cheaper than `has` on JSON."""
+        return any(_holds(record, name.split(".")) for name in names for record in self.sample)
+
+
+def _holds(value: Any, path: list[str]) -> bool:
+    if isinstance(value, list):
+        return any(_holds(item, path) for item in value)
+    if not path:
+        return value is not None
+    return isinstance(value, dict) and _holds(value.get(path[0]), path[1:])
+
+
+def _leaves(record: Mapping[str, Any], parent: FieldPath) -> list[FieldPath]:
+    return [
+        leaf
+        for name, value in record.items()
+        if name and not isinstance(value, list)
+        for leaf in (_leaves(value, (*parent, name)) if isinstance(value, dict) else [(*parent, name)])
+    ]

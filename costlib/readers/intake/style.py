@@ -1,0 +1,51 @@
+"""Decides a file's number and date style, once, from all its values."""
+
+import duckdb
+
+from costlib import sql
+from costlib.errors import Question
+from costlib.readers.intake import spellings
+from costlib.readers.intake.records import Records
+from costlib.readers.intake.spellings import Style
+
+
+def decide_style(connection: duckdb.DuckDBPyConnection, rows: str, records: Records, given: Style) -> Style:
+    """What the user gave, else what the values prove. Where it matters and nothing tells, the user is asked."""
+    aggregates = spellings.evidence(**records.raws)
+    values = connection.sql(f"SELECT {sql.select_list(aggregates)} FROM {rows}").fetchall()[0]
+    seen = dict(zip(aggregates, values, strict=True))
+    return Style(
+        given.decimal_mark or _decimal_mark(seen, records),
+        _day_first(seen, records.source.name) if given.day_first is None else given.day_first,
+    )
+
+
+def _decimal_mark(seen: dict[str, str | None], records: Records) -> str | None:
+    source = records.source
+    doubtful = seen["count_with_dot"] or seen["amount_with_comma"]
+    if bool(seen["point"]) != bool(seen["comma"]):
+        return "," if seen["comma"] else "." if doubtful else None
+    if not doubtful:
+        return "," if seen["comma"] and source.delimiter == ";" else None
+    if not seen["point"]:
+        if seen["fraction_if_point"] and (not seen["ungrouped"] or source.delimiter == ";"):
+            return ","
+        if source.delimiter == "," and (not seen["count_with_dot"] or seen["ungrouped"]):
+            return "."
+    raise Question(
+        f"{source.name}: nothing tells whether {doubtful.strip()} has a thousands mark or a decimal mark.",
+        "decimal_mark",
+        {"1,234.5 (decimal point)": ".", "1.234,5 (decimal comma)": ","},
+    )
+
+
+def _day_first(seen: dict[str, str | None], name: str) -> bool | None:
+    if not seen["numeric_date"]:
+        return None
+    if bool(seen["day_first"]) != bool(seen["month_first"]):
+        return bool(seen["day_first"])
+    raise Question(
+        f"{name}: nothing tells whether {seen['numeric_date'].split()[0]} has the day or the month first.",
+        "day_first",
+        {"Day first (31/12/2026)": True, "Month first (12/31/2026)": False},
+    )

@@ -1,0 +1,95 @@
+"""Anthropic's usage by time bucket: the Console's CSV export and the Admin API's usage report."""
+
+from typing import Any
+
+from costlib import sql
+from costlib.pricing.buckets import Bucket
+from costlib.readers.contract import Format, Reading, ReadOptions, Series
+from costlib.readers.intake.records import Node
+from costlib.readers.usage import blocks
+from costlib.readers.usage.rows import ANY_PROMPT, DAY, MORE_PAGES, Counts, usage_rows, whole_prompt
+
+# Keys have display names in the Console, and may be renamed between two exports of one day.
+_CONSOLE_SERIES = Series(name="anthropic console", keys=("model", "label_workspace"))
+_ADMIN_LABELS = {"workspace": "workspace_id", "api_key": "api_key_id", "user": "account_id", "product": "product"}
+_ADMIN_LABELS |= {"service_account": "service_account_id"}
+_ADMIN_SERIES = Series(
+    name="anthropic admin",
+    keys=("model", "tier", "region", "prompt_floor", *(f"label_{label}" for label in _ADMIN_LABELS)),
+)
+
+
+def _rows(row: Node, result: Node, options: ReadOptions, counts: Counts, **columns: Any) -> Reading:
+    """`context_window` is `≤ 200k` or `0-200k` for one band, and `200k - 1M` for the next."""
+    window = f"lower({result.text('context_window')})"
+    floor = rf"try_cast(regexp_extract({window}, '^(\d+)k\s*[-–]', 1) AS INT) * 1000 + 1"
+    limit = rf"try_cast(regexp_extract({window}, '(\d+)k$', 1) AS INT) * 1000"
+    return usage_rows(
+        row,
+        options,
+        counts,
+        provider="'anthropic'",
+        region=result.text("inference_geo"),
+        prompt_floor=floor,
+        prompt_limit=f"coalesce({limit}, {ANY_PROMPT})",
+        **columns,
+    )
+
+
+def _console(row: Node, options: ReadOptions) -> Reading:
+    read, one_hour = row.count("usage_input_tokens_cache_read"), row.count("usage_input_tokens_cache_write_1h")
+    unsplit = row.count("usage_input_tokens_cache_write")
+    written = sql.total([row.count("usage_input_tokens_cache_write_5m"), one_hour, unsplit])
+    time = row.time("usage_date_utc")
+    counts = {
+        Bucket.INPUT: whole_prompt(row.count("usage_input_tokens_no_cache"), read, written),
+        Bucket.CACHE_READ: read,
+        Bucket.CACHE_WRITE: written,
+        Bucket.CACHE_WRITE_1H: one_hour,
+        Bucket.OUTPUT: row.count("usage_output_tokens"),
+        Bucket.WEB_SEARCHES: row.count("web_search_count"),
+    }
+    return _rows(
+        row,
+        row,
+        options,
+        counts,
+        time=time,
+        model=row.text("model_version", "model"),
+        tier=blocks.anthropic_tier(row, "usage_type"),
+        seconds="3600" if row.records.source.has_clock_times("usage_date_utc") else str(DAY),
+        series=_CONSOLE_SERIES,
+        labels={"workspace": row.text("workspace"), "api_key": row.text("api_key")},
+        notices={blocks.ASSUMED_FIVE_MINUTES: f"{unsplit} > 0"},
+    )
+
+
+def _admin(page: Node, options: ReadOptions) -> Reading:
+    bucket = page.each("data") if page.records.source.sees("data") else page
+    result, start = bucket.each("results"), bucket.time("starting_at")
+    counts = blocks.anthropic_counts(result) | {
+        Bucket.WEB_SEARCHES: result.count("server_tool_use.web_search_requests"),
+        Bucket.REQUESTS: result.count("requests"),
+    }
+    return _rows(
+        page,
+        result,
+        options,
+        counts,
+        time=start,
+        is_row=f"{result.raw('uncached_input_tokens', 'output_tokens')} IS NOT NULL",
+        model=result.text("model"),
+        tier=blocks.anthropic_tier(result, "service_tier"),
+        seconds=f"epoch({bucket.time('ending_at')} - {start})",
+        series=_ADMIN_SERIES,
+        labels={label: result.text(column) for label, column in _ADMIN_LABELS.items()},
+        notices={MORE_PAGES: page.is_true("has_more")},
+    )
+
+
+CONSOLE = Format("Anthropic Console usage", lambda source: source.has("usage_input_tokens_no_cache"), _console)
+ADMIN_REPORT = Format(
+    "Anthropic usage report",
+    lambda source: source.sees("data.results.uncached_input_tokens", "results.uncached_input_tokens"),
+    _admin,
+)

@@ -1,0 +1,84 @@
+"""Which column of a table plays which role: guessed from its name, or remembered from the user's choice."""
+
+import re
+from collections.abc import Iterable
+
+import xxhash
+
+from costlib.documents import Document, rules
+from costlib.pricing.corrections import Sourced, corrections, tier_name
+from costlib.readers import labels
+from costlib.readers.contract import ColumnMapping
+from costlib.readers.intake.records import Node
+from costlib.readers.intake.source import Source, key, label_name
+
+_MEASURE = re.compile(r"(^|_)(tokens?|cost|price|usd|latency|duration|ms|seconds|time|timestamp|at|index)$|^unnamed")
+_FRACTION = re.compile(r"-?\d*[.,]\d*[1-9]\d*")
+# The report has dimensions of its own by these names.
+_RESERVED = {"model", "provider", "hour", "day", "week", "month"}
+
+
+class Role(Document):
+    title: str
+    names: list[str]
+
+
+class Roles(Sourced):
+    roles: dict[str, Role]
+
+
+def roles() -> dict[str, Role]:
+    return rules(Roles, "column-names.yaml").roles
+
+
+def signature(source: Source) -> str:
+    """The same for every file with these columns, in any order or spelling."""
+    return xxhash.xxh3_64_hexdigest("\n".join(sorted(map(key, source.columns))).encode())
+
+
+def guess(source: Source) -> ColumnMapping:
+    by_last_name = {key(name.rsplit(".", 1)[-1]): name for name in reversed(source.columns)}
+    found = {
+        role: source.column(*usual.names) or next(filter(None, (by_last_name.get(key(n)) for n in usual.names)), None)
+        for role, usual in roles().items()
+    }
+    if not found["tier"] and _holds_tiers(source, "tier"):
+        found["tier"] = source.column("tier")
+    columns = {role: name for role, name in found.items() if name}
+    others = [name for name in source.columns if name not in columns.values() or key(name) == "status"]
+    return ColumnMapping(columns=columns, labels=label_columns(source, others))
+
+
+def label_columns(source: Source, names: Iterable[str]) -> tuple[str, ...]:
+    """Those of `names` that hold short labels, and neither text nor measurements."""
+
+    def is_label(name: str) -> bool:
+        values = source.values(name)
+        measured = _MEASURE.search(label_name(name)) or any(_FRACTION.fullmatch(str(value)) for value in values)
+        named = label_name(name) and label_name(name) not in _RESERVED
+        return bool(named) and (not measured or "version" in name.lower()) and not labels.is_free_text(name, values)
+
+    return tuple(filter(is_label, names))[: labels.MAX_LABELS]
+
+
+def label_of(column: str) -> str:
+    return label_name(re.sub(r"^(metadata|labels|tags)\.", "", column))
+
+
+def labels_of(row: Node, names: Iterable[str]) -> dict[str, str]:
+    """Each column as a label. One that is free text was chosen by the user, and is kept whole."""
+    source = row.records.source
+    return {
+        label_of(name): (
+            row.text(name) if labels.is_free_text(name, source.values(name)) else labels.short(row.text(name))
+        )
+        for name in names
+    }
+
+
+def _holds_tiers(source: Source, name: str) -> bool:
+    """A column called just "tier" is as often a customer's plan."""
+    known = {*corrections().tiers.spellings, *corrections().tiers.contexts}
+    return source.has(name) and all(
+        tier_name(str(value)) in known for value in source.values(source.column(name) or "")
+    )

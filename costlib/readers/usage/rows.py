@@ -1,0 +1,100 @@
+"""The canonical usage row. Every usage reader ends by calling `usage_rows`."""
+
+from collections.abc import Mapping
+
+from costlib import sql
+from costlib.pricing.buckets import PARENT, TITLES, Bucket
+from costlib.pricing.rate import State
+from costlib.readers.contract import Reading, ReadOptions, Series
+from costlib.readers.intake.records import NULL, Fault, Node
+from costlib.readers.staging import NO_TIME
+
+DAY = 86_400
+# The `prompt_limit` of a row that sums requests of unknown size.
+ANY_PROMPT = 2**40
+# The id that the provider gave the response, whichever log it is in.
+RESPONSE_IDS = "response"
+# These may be mere row numbers, so across files they match only when model and time match too.
+TABLE_IDS = "table"
+MORE_PAGES = "A page says that more pages follow. Import them too, or the period is incomplete."
+
+# Counts as formats state them: each includes those carved out of it (`PARENT`), so INPUT is the whole prompt.
+Counts = dict[Bucket, str]
+
+
+def usage_rows(
+    row: Node,
+    options: ReadOptions,
+    counts: Counts,
+    *,
+    time: str,
+    model: str,
+    is_row: str = "true",
+    request_id: str = NULL,
+    id_family: str | None = None,
+    provider: str = NULL,
+    tier: str = NULL,
+    region: str = NULL,
+    states: Mapping[State, str] | None = None,
+    seconds: str | None = None,
+    prompt_limit: str | None = None,
+    prompt_floor: str | None = None,
+    series: Series | None = None,
+    latency_ms: str | None = None,
+    reported_cost: str | None = None,
+    labels: Mapping[str, str] | None = None,
+    tags: str | None = None,
+    notices: Mapping[str, str] | None = None,
+    faults: tuple[Fault, ...] = (),
+) -> Reading:
+    """A reader's SQL as canonical columns.
+
+    A row that sums many requests gives `prompt_limit` (`ANY_PROMPT` if the file does not say), its length in
+    `seconds`, and its own count of `Bucket.REQUESTS`. `states` has a condition for each way of not being metered.
+    """
+    faults += (Fault(f"{row.records.is_short} AND ({_unmeasured(counts)})", "", "ends before its token counts"),)
+    if options.date:
+        time, seconds = dated(row, time, options), f"CASE WHEN {time} IS NULL THEN {DAY} ELSE {seconds or 0} END"
+    else:
+        faults += (Fault(f"{time} IS NULL", "", NO_TIME),)
+    missing = {State.NO_INPUT: f"{counts[Bucket.INPUT]} IS NULL", State.NO_OUTPUT: f"{counts[Bucket.OUTPUT]} IS NULL"}
+    cases = " ".join(f"WHEN {when} THEN '{state}'" for state, when in {**(states or {}), **missing}.items())
+    buckets = _carved(counts)
+    faults += tuple(
+        Fault(f"{buckets[parent]} < 0", TITLES[parent], "would be negative: its cached or other parts exceed the count")
+        for parent in dict.fromkeys(PARENT[bucket] for bucket in counts if bucket in PARENT)
+        if parent in buckets
+    )
+    texts = {"id": request_id, "provider": provider, "model": model, "tier": tier, "region": region}
+    numbers = {"seconds": seconds, "prompt_floor": prompt_floor, "prompt_limit": prompt_limit, "latency_ms": latency_ms}
+    columns = {"time": time, "state": f"CASE {cases} END"}
+    columns |= {column: value for column, value in texts.items() if value != NULL}
+    columns |= {column: f"try_cast({value} AS BIGINT)" for column, value in (numbers | buckets).items() if value}
+    if reported_cost:
+        columns["reported_cost"] = reported_cost
+    kept_labels = {name: value for name, value in (labels or {}).items() if value != NULL}
+    return Reading(columns, is_row, faults, kept_labels, tags, notices or {}, id_family, series)
+
+
+def dated(row: Node, time: str, options: ReadOptions) -> str:
+    """A record with no time takes the user's date, unless it is a table's empty or total row."""
+    return f"coalesce({time}, CASE WHEN NOT {row.records.is_filler} THEN TIMESTAMP '{options.date}' END)"
+
+
+def whole_prompt(uncached: str, *cached: str) -> str:
+    """The prompt, for formats that count the cache beside input. It stays NULL where input is unmeasured."""
+    return f"({uncached} + {sql.total(cached)})"
+
+
+def refused(status: str) -> str:
+    return f"(CASE WHEN {status} <> '200' THEN try_cast({status} AS INT) >= 400 END)"
+
+
+def _unmeasured(counts: Counts) -> str:
+    return f"{counts[Bucket.INPUT]} IS NULL OR {counts[Bucket.OUTPUT]} IS NULL"
+
+
+def _carved(counts: Counts) -> dict[str, str]:
+    """Each count less its parts, so that no token is in two buckets."""
+    parts = {parent: [counts[child] for child in counts if PARENT.get(child) is parent] for parent in counts}
+    return {bucket.value: f"({counts[bucket]} - {sql.total(parts[bucket])})" for bucket in counts}
