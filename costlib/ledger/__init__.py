@@ -1,0 +1,1 @@
+"""The stored workspace, de-duplication and queries."""

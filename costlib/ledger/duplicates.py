@@ -1,0 +1,65 @@
+"""Rows that another row supersedes. The outcome does not depend on the order of imports."""
+
+from collections import defaultdict
+
+import duckdb
+
+from costlib import sql
+from costlib.ledger.parts import Parts
+from costlib.readers.usage.rows import TABLE_IDS
+
+DUPLICATE = "duplicate"
+REPLACED = "replaced"
+_BEST_FIRST = "output_tokens DESC, time DESC, input_tokens DESC, state NULLS FIRST, model, tier, part, position"
+
+
+def repeated_ids(parts: Parts) -> str:
+    """The rows that repeat a request id: all but the one with the largest output, then the latest time."""
+    # Ranking every row is slow, so only those whose hash repeats are ranked.
+    hashes = f"SELECT hash(id) FROM {parts.rows} WHERE id IS NOT NULL GROUP BY ALL HAVING count(*) > 1"
+    candidates = f"""SELECT part, position, id, time, model, tier, state, input_tokens, output_tokens
+        FROM {parts.rows} WHERE id IS NOT NULL AND hash(id) IN ({hashes})"""
+    tables = [str(n) for n, entry in enumerate(parts.imports) if entry.id_family == TABLE_IDS]
+    if not tables or len(parts.imports) == 1:
+        ranked = f"SELECT *, row_number() OVER (PARTITION BY id ORDER BY {_BEST_FIRST}) AS place FROM ({candidates})"
+        return f"SELECT part, position FROM ({ranked}) WHERE place > 1"
+    scope = f"CASE WHEN part IN ({', '.join(tables)}) THEN part END"
+    within = (
+        f"SELECT *, row_number() OVER (PARTITION BY id, {scope} ORDER BY {_BEST_FIRST}) AS place FROM ({candidates})"
+    )
+    across = f"row_number() OVER (PARTITION BY id, lower(trim(model)), time, place = 1 ORDER BY {_BEST_FIRST})"
+    return f"SELECT part, position FROM (SELECT *, {across} AS again FROM ({within})) WHERE place > 1 OR again > 1"
+
+
+def series_of(connection: duckdb.DuckDBPyConnection, parts: Parts) -> dict[int, tuple[object, ...]]:
+    """For each import of time buckets: its account, kind of report, grouping and grain."""
+    found: dict[int, tuple[object, ...]] = {}
+    for n, entry in enumerate(parts.imports):
+        if entry.series:
+            keys = [key for key in entry.series.keys if key in entry.columns and key.startswith(("label_", "model"))]
+            filled = "".join(f", count({sql.name(key)}) > 0" for key in keys)
+            grain, *has = connection.sql(f"SELECT max(seconds){filled} FROM {parts.rows} WHERE part = {n}").fetchall()[
+                0
+            ]
+            grouping = tuple(key for key, is_filled in zip(keys, has, strict=True) if is_filled)
+            found[n] = (entry.attribution.account, entry.series.name, grouping, grain)
+    return found
+
+
+def replaced_buckets(parts: Parts, series: dict[int, tuple[object, ...]]) -> list[str]:
+    """The rows of buckets that another export of the same series has with more requests, then more tokens."""
+    exports = defaultdict(list)
+    for part, identity in series.items():
+        exports[identity].append(part)
+    return [_replaced(parts, group) for group in exports.values() if len(group) > 1]
+
+
+def _replaced(parts: Parts, exports: list[int]) -> str:
+    series = parts.imports[exports[0]].series
+    assert series
+    bucket = ", ".join(["time", *(f"lower({sql.name(key)}::VARCHAR)" for key in series.keys if key in parts.columns)])
+    sized = f"""SELECT *, sum(requests) OVER export AS calls, sum(input_tokens + output_tokens) OVER export AS tokens
+        FROM {parts.rows} WHERE part IN ({", ".join(map(str, exports))})
+        WINDOW export AS (PARTITION BY part, {bucket})"""
+    return f"""SELECT part, position FROM ({sized})
+        QUALIFY dense_rank() OVER (PARTITION BY {bucket} ORDER BY calls DESC, tokens DESC, part) > 1"""

@@ -1,0 +1,133 @@
+"""Reads files into a workspace. Either every file given is stored, or none is."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import astuple, dataclass, field, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from pydantic import Field
+
+from costlib.documents import Document
+from costlib.errors import InputError, Question
+from costlib.ledger.manifest import Attribution, Import
+from costlib.ledger.workspace import Workspace
+from costlib.readers.contract import ColumnMapping, Kind, ReadOptions
+from costlib.readers.formats import Batch, batches
+from costlib.readers.staging import Reject, stage
+from costlib.readers.usage.mapping import signature
+
+MAPPINGS = "mappings"
+_NOUNS = {"usage": "usage", "bill": "a bill", "runs": "run records"}
+
+# A path, or a path and the name to show for it.
+File = str | Path | tuple[Path, str]
+
+
+class Mappings(Document):
+    by_header: dict[str, ColumnMapping] = Field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Imported:
+    new: list[Import] = field(default_factory=list)
+    # Files whose bytes were stored already, and files in a folder that are not ours.
+    notices: list[str] = field(default_factory=list)
+
+
+def import_files(
+    workspace: Workspace,
+    files: Iterable[File],
+    options: ReadOptions | None = None,
+    attribution: Attribution | None = None,
+    kinds: Sequence[Kind] = ("usage", "bill", "runs"),
+) -> Imported:
+    options = options or ReadOptions()
+    options = replace(options, remembered={**options.remembered, **workspace.load(Mappings, MAPPINGS).by_header})
+    known = {entry.id: entry.name for entry in workspace.manifest().imports}
+    imported = Imported()
+    chosen: dict[str, ColumnMapping] = {}
+    with workspace.scratch() as scratch:
+        parts = scratch / "parts"
+        parts.mkdir()
+        for file in files:
+            path, name = file if isinstance(file, tuple) else (Path(file), Path(file).absolute().name)
+            found, passed_over = batches(path, name, scratch)
+            for batch in list(found):
+                if batch.digest in known:
+                    imported.notices.append(f"{batch.name}: the same file as {known[batch.digest]}, counted once.")
+                elif isinstance(entry := _staged(batch, options, attribution, kinds, parts), str):
+                    passed_over.append(entry)
+                    found.remove(batch)
+                else:
+                    known[entry.id] = entry.name
+                    imported.new.append(entry)
+                    chosen |= {signature(batch.sources[0]): options.mapping} if options.mapping else {}
+            if not found:
+                raise InputError(" ".join([f"{name}: holds no file that can be read.", *passed_over[:1]]))
+            imported.notices.extend(f"Passed over {notice}" for notice in passed_over)
+        if imported.new:
+            workspace.change(lambda manifest: manifest.adding(*imported.new), parts)
+    if chosen:
+        workspace.update(Mappings, MAPPINGS, lambda stored: Mappings(by_header=stored.by_header | chosen))
+    return imported
+
+
+@contextmanager
+def unstored(
+    files: Iterable[File],
+    options: ReadOptions | None = None,
+    attribution: Attribution | None = None,
+    kinds: Sequence[Kind] = ("usage",),
+) -> Iterator[tuple[Workspace, Imported]]:
+    """The files in a temporary workspace, read with the mappings that the stored one remembers."""
+    options = replace(options or ReadOptions(), remembered=Workspace().load(Mappings, MAPPINGS).by_header)
+    with TemporaryDirectory(prefix="costlib-") as folder:
+        workspace = Workspace(folder, durable=False)
+        yield workspace, import_files(workspace, files, options, attribution, kinds)
+
+
+def rejects(workspace: Workspace, entry: Import) -> list[Reject]:
+    return [Reject(*row) for row in json.loads(workspace.rejects(entry.id).read_bytes())] if entry.rejected else []
+
+
+def _staged(
+    batch: Batch, options: ReadOptions, attribution: Attribution | None, kinds: Sequence[Kind], parts: Path
+) -> Import | str:
+    """The import, or why a file in a folder is passed over."""
+    if batch.format.kind not in kinds:
+        wanted = " or ".join(_NOUNS[kind] for kind in kinds)
+        cause = (
+            f"{batch.name}: this is {_NOUNS[batch.format.kind]} ({batch.format.title}), and {wanted} is needed here."
+        )
+        if batch.found:
+            return cause
+        raise InputError(cause)
+    try:
+        staged = stage(batch.format, batch.sources, options, parts / f"{batch.digest}.parquet")
+    except Question as question:
+        if batch.found and question.option == "mapping":
+            return str(question)
+        raise
+    if staged.rejects:
+        (parts / f"{batch.digest}.rejects.json").write_text(json.dumps([astuple(row) for row in staged.rejects]))
+    return Import(
+        id=batch.digest,
+        name=batch.name,
+        kind=batch.format.kind,
+        format=batch.format.title,
+        files=len(batch.sources),
+        imported_at=datetime.now(UTC),
+        first=staged.first,
+        last=staged.last,
+        rows=staged.rows,
+        skipped=staged.skipped,
+        rejected=len(staged.rejects),
+        columns=staged.columns,
+        notices=staged.notices,
+        id_family=staged.reading.id_family,
+        series=staged.reading.series,
+        attribution=attribution or Attribution(),
+    )

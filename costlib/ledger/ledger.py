@@ -1,0 +1,241 @@
+"""A workspace's usage, priced: the one door to every figure."""
+
+from collections.abc import Iterable, Sequence
+from copy import copy
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from functools import lru_cache
+from math import prod
+from typing import Any
+from uuid import uuid4
+
+from duckdb import SQLExpression
+
+from costlib import sql
+from costlib.errors import InputError
+from costlib.ledger import zones
+from costlib.ledger.rates import Line, RateTable
+from costlib.ledger.selection import TIME_DIMENSIONS, Selection, Totals
+from costlib.ledger.store import Store
+from costlib.ledger.workspace import Workspace
+from costlib.pricing import buckets
+from costlib.pricing.book import PriceBook
+from costlib.pricing.buckets import TOKENS, Bucket
+from costlib.pricing.rate import State
+from costlib.readers import labels
+from costlib.readers.intake.source import label_name
+from costlib.readers.usage.rows import DAY
+
+# A roll-up by labels with more combinations than this is hardly smaller than the parts.
+ROLLUP_VALUES = 200
+BUILT_IN = ("model", "provider", "account", "tier", "source")
+_TIME_FORMATS = {"hour": "%Y-%m-%d %H:00", "day": "%Y-%m-%d", "week": "%Y-%m-%d", "month": "%Y-%m"}
+
+
+@dataclass(frozen=True)
+class Derived:
+    """A dimension worked out from others, such as a policy's group. `sql` uses `Ledger.column` of its `needs`."""
+
+    name: str
+    sql: str
+    needs: tuple[str, ...]
+
+
+class Ledger:
+    """A snapshot: open a new one after the workspace changes. Threads may share it."""
+
+    def __init__(self, workspace: Workspace, book: PriceBook | None = None) -> None:
+        self.workspace = workspace
+        self.book = book or workspace.price_book()
+        self.store = Store(workspace, self.book)
+        self.labels = self.store.parts.labels
+        self.buckets = self.store.parts.buckets
+        self._derived: dict[str, Derived] = {}
+        self._rollups: dict[tuple[str, ...], str] = {}
+        self._remembered = lru_cache(256)(self.query)
+        self._rates = RateTable(self.store, self.book, self.store.rollup(()))
+
+    def with_dimension(self, derived: Derived) -> "Ledger":
+        ledger = copy(self)
+        ledger._derived = {**self._derived, derived.name: derived}
+        return ledger
+
+    @property
+    def dimensions(self) -> list[str]:
+        """What usage can be broken down and filtered by, apart from time."""
+        return list(dict.fromkeys([*BUILT_IN[:2], *self._derived, *self.labels, *BUILT_IN[2:]]))
+
+    @property
+    def small_dimensions(self) -> list[str]:
+        """The dimensions that roll-ups answer at once."""
+        return [name for name in self.dimensions if self._fits_a_rollup(self._labels_behind([name]))]
+
+    @property
+    def lines(self) -> list[Line]:
+        return self._rates.lines
+
+    def period(self, zone: str = "UTC") -> tuple[date, date] | None:
+        """The first and last day with usage."""
+        first, last = self._remembered(
+            f"SELECT min(day), max(day) FROM (SELECT {self.local_time(zone)}::DATE AS day FROM {self.rows()})"
+        )[0]
+        return (first, last) if first else None
+
+    def prepare(self) -> None:
+        """Builds the roll-up of each small label now, so that the first filter on it is quick."""
+        for label in self.labels:
+            if self._fits_a_rollup([label]):
+                self.store.rollup((label,))
+
+    def total(self, selection: Selection | None = None) -> Totals:
+        return self.totals((), selection)[0]
+
+    def totals(self, by: Sequence[str], selection: Selection | None = None) -> list[Totals]:
+        """A row for each combination of `by`: in order of time if it starts with a time, else costliest first."""
+        selection = selection or Selection()
+        keys = {f"key_{n}": self._grouping(dimension, selection.zone) for n, dimension in enumerate(by)}
+        sums = {column: f"sum({column})" for column in (*self.buckets, "records", "reported_cost")}
+        summed = (
+            f"SELECT {sql.select_list({'line': 'line', **keys, **sums})} FROM {self.rows(by, selection)} GROUP BY ALL"
+        )
+        unpriced = "FILTER (rate_input IS NULL)"
+        figures = [
+            *(f"sum({self.cost(basis=basis)})" for basis in RateTable.BASES),
+            "sum(reported_cost)",
+            "sum(requests)",
+            f"coalesce(sum({self.store.parts.tokens(TOKENS)}) {unpriced}, 0)",
+            f"coalesce(sum(records) {unpriced}, 0)",
+            f"count(rate_input) FILTER (state NOT IN ('{State.REFUSED}', '{State.NOT_CHARGED}'))",
+            *(f"coalesce(sum({bucket}), 0)" for bucket in self.buckets),
+            *(f"coalesce(sum({self.cost([bucket])}), 0)" for bucket in self.buckets),
+        ]
+        shown = [self._shown(key, dimension) for key, dimension in zip(keys, by, strict=True)]
+        query = f"SELECT {', '.join(shown + figures)} FROM ({summed}) JOIN {self._rates.name} USING (line) GROUP BY ALL"
+        rows = [self._totals(by, row) for row in self._remembered(query)]
+        times = [dimension for dimension in by[:1] if dimension in TIME_DIMENSIONS]
+        return sorted(
+            rows, key=lambda row: ([row.key[t] or "" for t in times], -(row.cost or 0), -row.tokens, str(row.key))
+        )
+
+    def by_line(self, selection: Selection | None = None) -> list[tuple[Line, Totals]]:
+        """The usage at each rate: what explains a figure."""
+        return [(self.lines[int(row.key["#line"] or 0)], row) for row in self.totals(["#line"], selection)]
+
+    def values(self, dimension: str, limit: int = 10_000) -> list[str | None]:
+        """A dimension's values, those with the most tokens first."""
+        size = f"sum({self.store.parts.tokens(TOKENS)})"
+        query = f"SELECT {self.column(dimension)} FROM {self.rows([dimension])} GROUP BY 1 ORDER BY {size} DESC, 1"
+        return [value for (value,) in self._remembered(f"{query} LIMIT {limit}")]
+
+    def query(self, query: str) -> list[tuple[Any, ...]]:
+        with self.store.cursor() as cursor:
+            return cursor.sql(query).fetchall()
+
+    def rows(self, dimensions: Iterable[str] = (), selection: Selection | None = None) -> str:
+        """SQL for the selected usage with its rates, from the smallest roll-up that has `dimensions`.
+
+        A row has `time` (its 15-minute slot), `seconds`, `records`, a column for each of `buckets`, and whatever
+        `column` and `cost` refer to.
+        """
+        selection = selection or Selection()
+        needed = tuple(sorted(self._labels_behind([*dimensions, *selection.where, *selection.without])))
+        if not self._fits_a_rollup(needed):
+            return self.requests(selection)
+        with self.store.lock:
+            if needed not in self._rollups:
+                name = f"rollup_{uuid4().hex}"
+                rollup = self._rates.with_line(self.store.rollup(needed))
+                self.store.cursor().execute(f"CREATE TABLE {name} AS FROM {rollup} ORDER BY time")
+                self._rollups[needed] = name
+        return self._selected(self._rollups[needed], selection)
+
+    def requests(self, selection: Selection | None = None) -> str:
+        """SQL like `rows`, with one row for each record that counts.
+
+        A row also has its exact `time`, `id`, `latency_ms`, `input_tokens`, `output_tokens` and every label.
+        `prompt_limit` is NULL for a single request, and set for a row that sums many.
+        """
+        rows = f"(SELECT *, 1 AS records FROM {self.store.rows})"
+        return self._selected(self._rates.with_line(rows), selection or Selection())
+
+    def column(self, dimension: str) -> str:
+        """SQL for a dimension's value in `rows` and `requests`."""
+        name = label_name(dimension)
+        if name in self._derived:
+            return f"({self._derived[name].sql})"
+        if name in self.labels and name not in BUILT_IN[:2]:
+            return sql.name(labels.column(name))
+        if name in (*BUILT_IN, "catalogue_model", "state"):
+            return name
+        known = ", ".join([*TIME_DIMENSIONS, *self.dimensions])
+        raise InputError(f"There is no dimension or label called “{dimension}”. The usage has: {known}.")
+
+    def cost(self, of: Iterable[Bucket] | None = None, basis: str = "rate") -> str:
+        """SQL for a row's cost, NULL if it is unpriced: the one formula, given columns."""
+        quantities = {bucket: SQLExpression(f"coalesce({bucket}, 0)::BIGINT") for bucket in of or self.buckets}
+        return str(buckets.cost(quantities, {bucket: SQLExpression(f"{basis}_{bucket}") for bucket in quantities}))
+
+    def local_time(self, zone: str) -> str:
+        """SQL for a row's time in `zone`. A UTC daily bucket stays on its day."""
+        first, last = self._rates.first or datetime.min, self._rates.last or datetime.min
+        local = zones.local_time("time", zone, first, last) if self.lines else "time"
+        return local if local == "time" else f"(CASE WHEN seconds >= {DAY} THEN time ELSE {local} END)"
+
+    def _selected(self, usage: str, selection: Selection) -> str:
+        conditions = ["true"]
+        local = self.local_time(selection.zone)
+        # The wider bounds on `time` itself let DuckDB skip whole row groups.
+        if selection.first:
+            start = datetime.combine(selection.first, time())
+            conditions += [f"time >= {sql.moment(start - timedelta(1))}", f"{local} >= {sql.moment(start)}"]
+        if selection.last:
+            end = datetime.combine(selection.last + timedelta(1), time())
+            conditions += [f"time < {sql.moment(end + timedelta(1))}", f"{local} < {sql.moment(end)}"]
+        conditions += [self._among(*item) for item in selection.where.items()]
+        conditions += [f"{self._among(*item)} IS NOT TRUE" for item in selection.without.items()]
+        return f"(FROM {usage} JOIN {self._rates.name} USING (line) WHERE {' AND '.join(conditions)})"
+
+    def _fits_a_rollup(self, needed: Iterable[str]) -> bool:
+        return prod(max(self.store.label_sizes[label], 1) for label in needed) <= ROLLUP_VALUES
+
+    def _among(self, dimension: str, values: Sequence[str | None]) -> str:
+        column, listed = self.column(dimension), ", ".join(sql.text(value) for value in values if value is not None)
+        return f"({column} IN ({listed or 'NULL'}){f' OR {column} IS NULL' if None in values else ''})"
+
+    def _labels_behind(self, dimensions: Iterable[str]) -> set[str]:
+        names = {label_name(dimension) for dimension in dimensions if dimension != "#line"}
+        derived = {need for name in names & self._derived.keys() for need in self._derived[name].needs}
+        return (names - self._derived.keys() | set(map(label_name, derived))) & set(self.labels)
+
+    def _grouping(self, dimension: str, zone: str) -> str:
+        if dimension == "#line":
+            return "line"
+        if dimension in TIME_DIMENSIONS:
+            return f"date_trunc('{dimension}', {self.local_time(zone)})"
+        return self.column(dimension)
+
+    def _shown(self, key: str, dimension: str) -> str:
+        return f"strftime({key}, '{_TIME_FORMATS[dimension]}')" if dimension in TIME_DIMENSIONS else f"{key}::VARCHAR"
+
+    def _totals(self, by: Sequence[str], row: tuple[Any, ...]) -> Totals:
+        *money, reported, requests, unpriced_tokens, unpriced_records, priced_lines = row[len(by) : len(by) + 8]
+        quantities, costs = row[len(by) + 8 : -len(self.buckets)], row[-len(self.buckets) :]
+        # Refused calls cost nothing, but their 0 must not pass for the price of an unpriced model.
+        if unpriced_records and not priced_lines:
+            money = [None] * len(money)
+        elif money[0] is None:
+            money, requests = [Decimal(0)] * len(money), 0
+        cost, list_cost, uncached_cost = money
+        return Totals(
+            dict(zip(by, row, strict=False)),
+            cost,
+            list_cost,
+            uncached_cost,
+            reported,
+            requests,
+            unpriced_tokens,
+            unpriced_records,
+            dict(zip(self.buckets, quantities, strict=True)),
+            dict(zip(self.buckets, costs, strict=True)),
+        )

@@ -1,0 +1,34 @@
+"""The ledger that a command or a notebook works on: some files, or else the stored workspace."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+from costlib.ledger.importing import File, unstored
+from costlib.ledger.ledger import Ledger
+from costlib.ledger.manifest import Attribution
+from costlib.ledger.receipts import import_notices
+from costlib.ledger.workspace import Workspace
+from costlib.pricing.own import OwnRate
+from costlib.readers.contract import ReadOptions
+
+
+@contextmanager
+def open_ledger(
+    files: Sequence[File],
+    options: ReadOptions | None = None,
+    attribution: Attribution | None = None,
+    rates: Sequence[OwnRate] = (),
+) -> Iterator[tuple[Ledger, list[str]]]:
+    """The ledger, at the stored workspace's prices with `rates` over them, and the notices on what was read."""
+    home = Workspace()
+    if not files:
+        ledger = Ledger(home, home.price_book().with_rates(*rates))
+        yield ledger, import_notices(ledger)
+        return
+    with ThreadPoolExecutor(1) as background:
+        # The catalogue loads while DuckDB reads the files.
+        book = background.submit(home.price_book)
+        with unstored(files, options, attribution) as (workspace, imported):
+            ledger = Ledger(workspace, book.result().with_rates(*rates))
+            yield ledger, imported.notices + import_notices(ledger)
