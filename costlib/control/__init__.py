@@ -1,0 +1,1 @@
+"""Whose spend it was, and how to keep it in hand."""

@@ -1,0 +1,1 @@
+"""What agent runs achieved, set against what they cost."""

@@ -1,0 +1,1 @@
+"""Estimates made before the work runs."""

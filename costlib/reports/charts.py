@@ -1,0 +1,72 @@
+"""What every Plotly figure shares: colours, margins, and labels that stay text."""
+
+import html
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any
+
+import plotly.graph_objects as go
+
+from costlib.pricing.money import money, symbol
+from costlib.reports.table import NO_VALUE
+
+# Okabe and Ito's colour-blind-safe set, then Paul Tol's muted one; all show on white and on near-black.
+_OKABE_ITO = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
+_TOL = ("#7A6FD0", "#999933", "#44AA99", "#AA4499", "#DDCC77", "#CC6677")
+COLOURS = _OKABE_ITO + _TOL
+GREY = "#8D959E"
+TOTAL, RISE, FALL = COLOURS[0], COLOURS[5], COLOURS[2]
+
+
+class Palette:
+    """Gives each name the next colour, and the same one from then on."""
+
+    def __init__(self) -> None:
+        self._colours: dict[str, str] = {}
+
+    def __call__(self, name: str | None) -> str:
+        if name is None:
+            return GREY
+        bare = name.lower().rsplit("/", 1)[-1]
+        return self._colours.setdefault(bare, COLOURS[len(self._colours) % len(COLOURS)])
+
+
+def label(text: str | None) -> str:
+    """Plotly reads tags in any text it draws, and `%{…}` in a hover template."""
+    return html.escape(NO_VALUE if text is None else text, quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+
+
+def figure(traces: Sequence[Any], height: int = 340, **layout: Any) -> go.Figure:
+    base = {
+        "height": height,
+        "margin": {"l": 8, "r": 8, "t": 16, "b": 8},
+        "legend": {"orientation": "h", "yanchor": "bottom", "y": 1.02, "x": 0, "traceorder": "normal"},
+        "hoverlabel": {"namelength": -1},
+    }
+    return go.Figure(list(traces), base | layout)
+
+
+def money_axis(currency: str = "USD") -> dict[str, Any]:
+    return {"tickprefix": symbol(currency), "tickformat": ",~r", "rangemode": "tozero", "automargin": True}
+
+
+def waterfall(
+    start: tuple[str, Decimal], steps: Sequence[tuple[str, Decimal]], end: str, currency: str = "USD"
+) -> go.Figure:
+    """From one amount to another, step by step."""
+    total = start[1] + sum(amount for _, amount in steps)
+    texts = [money(amount, currency, signed=True) for _, amount in steps]
+    bars = go.Waterfall(
+        x=[label(name) for name in (start[0], *(name for name, _ in steps), end)],
+        y=[float(start[1]), *(float(amount) for _, amount in steps), 0],
+        measure=["absolute", *["relative"] * len(steps), "total"],
+        text=[money(start[1], currency), *texts, money(total, currency)],
+        textposition="outside",
+        cliponaxis=False,
+        hovertemplate="%{x}: %{text}<extra></extra>",
+        increasing={"marker": {"color": RISE}},
+        decreasing={"marker": {"color": FALL}},
+        totals={"marker": {"color": TOTAL}},
+        connector={"line": {"color": GREY, "width": 1}},
+    )
+    return figure([bars], yaxis=money_axis(currency), xaxis={"type": "category", "automargin": True})

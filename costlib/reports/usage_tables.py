@@ -1,0 +1,135 @@
+"""The tables of the usage report."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from costlib.control.movers import Mover, change
+from costlib.ledger.ledger import Ledger
+from costlib.ledger.rates import Line
+from costlib.ledger.receipts import Receipt, assumptions
+from costlib.ledger.selection import Selection, Totals
+from costlib.pricing.buckets import TITLES, TOKENS, Bucket
+from costlib.pricing.money import money, percent
+from costlib.readers.staging import Reject
+from costlib.reports.table import Column, Table, title
+
+_TOKENS = [Column("Input tokens", "count"), Column("Output tokens", "count")]
+
+
+def headline(dimension: str, total: Totals, rows: Sequence[Totals], before: Totals | None) -> str:
+    if total.cost is None:
+        return "None of this usage has a price yet."
+    sentence = f"This usage cost {money(total.cost)}"
+    if total.list_cost != total.cost:
+        sentence += f" at your rates ({money(total.list_cost)} at list price)"
+    if before and (rise := change(total.cost, before.cost)):
+        sentence += f", {percent(abs(rise))} {'more' if rise > 0 else 'less'} than the period before"
+    largest = rows[0]
+    if len(rows) > 1 and largest.cost:
+        name = largest.key[dimension] or f"usage with no {title(dimension).lower()}"
+        sentence += f". The largest part is {name}, at {percent(largest.cost / total.cost)}"
+    return f"{sentence}."
+
+
+def breakdown(by: Sequence[str], rows: Sequence[Totals]) -> Table:
+    """The list price, the file's own cost and unpriced tokens get a column only where there is something to see."""
+    figures = [(Column("Cost", "money"), "cost")]
+    if any(row.list_cost != row.cost for row in rows):
+        figures.append((Column("At list price", "money"), "list_cost"))
+    if any(row.reported_cost is not None for row in rows):
+        figures.append((Column("Cost in the file", "money", missing="not stated"), "reported_cost"))
+    figures.append((Column("Requests", "count", missing="not stated"), "requests"))
+    figures += zip(_TOKENS, ("input_tokens", "output_tokens"), strict=True)
+    figures.append((Column("Cache hit rate", "share", missing="no input"), "cache_hit_rate"))
+    if any(row.unpriced_tokens for row in rows):
+        figures.append((Column("Unpriced tokens", "count"), "unpriced_tokens"))
+    return Table(
+        [Column(title(dimension)) for dimension in by] + [column for column, _ in figures],
+        [
+            [row.key.get(dimension, "Total") for dimension in by] + [getattr(row, name) for _, name in figures]
+            for row in rows
+        ],
+    )
+
+
+def token_kinds(total: Totals) -> Table:
+    used = [b for b, quantity in total.quantities.items() if quantity and (b is not Bucket.REQUESTS or total.costs[b])]
+    rows = [[TITLES[b], None if total.cost is None else total.costs[b], total.quantities[b]] for b in used]
+    columns = [Column("Token kind"), Column("Cost", "money"), Column("Tokens or calls", "count")]
+    return Table(columns, sorted(rows, key=lambda row: row[1] or 0, reverse=True))
+
+
+def movers(dimension: str, rows: Sequence[Mover]) -> Table:
+    titles = ("Before", "Now", "Change", "From volume", "From mix", "From rate")
+    return Table(
+        [Column(title(dimension)), *(Column(name, "money") for name in titles)],
+        [[row.name, row.before, row.now, row.change, row.volume, row.mix, row.rate] for row in rows],
+    )
+
+
+def costliest(ledger: Ledger, selection: Selection) -> Table:
+    """Single requests only: a row that sums many is not a request."""
+    return requests(ledger, selection, "WHERE prompt_limit IS NULL AND rate_input IS NOT NULL ORDER BY cost DESC, time")
+
+
+def requests(ledger: Ledger, selection: Selection, ranking: str = "ORDER BY time") -> Table:
+    labels = [label for label in ledger.dimensions if label in ledger.labels][:6]
+    cells = [f"strftime({ledger.local_time(selection.zone)}, '%Y-%m-%d %H:%M:%S')", "model", f"{ledger.cost()} AS cost"]
+    cells += ["input_tokens", "output_tokens", *map(ledger.column, labels), "id"]
+    rows = ledger.query(f"SELECT {', '.join(cells)} FROM {ledger.requests(selection)} {ranking} LIMIT 50")
+    columns = [Column(f"Time ({selection.zone})"), Column("Model"), Column("Cost", "money"), *_TOKENS]
+    return Table([*columns, *(Column(title(label)) for label in labels), Column("Request id")], rows)
+
+
+def workings(usage: Sequence[tuple[Line, Totals]]) -> Table:
+    """Quantity times rate for every part of a figure, with the rate's source and date."""
+    merged: dict[tuple[tuple[object, ...], tuple[object, ...]], list[tuple[int, Decimal]]] = {}
+    for line, totals in usage:
+        rate, notes = line.rate, " ".join(assumptions(line, totals))
+        for bucket, quantity in totals.quantities.items():
+            if quantity and (bucket is not Bucket.REQUESTS or totals.costs[bucket]):
+                unit = "million tokens" if bucket in TOKENS else "thousand calls"
+                name = (line.model, rate.provider, line.tier, TITLES[bucket])
+                price = (rate.quoted(bucket), unit, rate.since, rate.source, notes)
+                merged.setdefault((name, price), []).append((quantity, totals.costs[bucket]))
+    rows = [
+        [
+            *name,
+            sum(q for q, _ in parts),
+            price[0],
+            price[1],
+            None if price[0] is None else sum(c for _, c in parts),
+            *price[2:],
+        ]
+        for (name, price), parts in merged.items()
+    ]
+    columns = [Column(name) for name in ("Model", "Provider", "Service tier", "Token kind")]
+    columns += [Column("Quantity", "count"), Column("Rate", "rate"), Column("Per"), Column("Cost", "money")]
+    columns += [Column("Rate since", missing="first listed"), Column("Source", missing=""), Column("Assumptions")]
+    return Table(columns, rows)
+
+
+def receipts(rows: Sequence[Receipt]) -> Table:
+    counts = ("Kept", "Duplicate", "Replaced", "Held out", "Not usage", "Rejected")
+    return Table(
+        [Column("File"), Column("Format"), Column("Period"), *(Column(name, "count") for name in counts)],
+        [
+            [
+                r.entry.name,
+                r.entry.format,
+                r.period,
+                r.kept,
+                r.duplicate,
+                r.replaced,
+                r.held + r.set_aside,
+                r.entry.skipped,
+                r.entry.rejected,
+            ]
+            for r in rows
+        ],
+    )
+
+
+def rejects(rows: Sequence[Reject]) -> Table:
+    columns = [Column("File"), Column("Line", "count"), Column("Column"), Column("Reason")]
+    return Table(columns, [[row.file, row.line, row.column, row.reason] for row in rows])
