@@ -1,0 +1,12 @@
+"""The demo: a seeded, made-up company, imported through the same readers as anyone's files."""
+
+from costlib.demo import usage
+from costlib.ledger.ledger import Ledger
+from costlib.ledger.workspace import Workspace
+
+COMPANY = "Example Co"
+
+
+def build(workspace: Workspace) -> None:
+    usage.add(workspace)
+    Ledger(workspace).prepare()

@@ -1,0 +1,83 @@
+"""The demo's requests, drawn from the workloads in `data/demo-usage.yaml`."""
+
+from datetime import date
+
+import numpy as np
+import pandas as pd
+
+from costlib.documents import Document, rules
+from costlib.ledger.importing import import_files
+from costlib.ledger.workspace import Workspace
+
+
+class Workload(Document):
+    application: str
+    provider: str
+    model: str
+    team: str | None = None
+    tier: str = "standard"
+    # Requests on a weekday at the start, their growth over the whole period, and the weekend's share.
+    per_day: int
+    growth: float = 0
+    weekend: float = 0.3
+    hours: tuple[int, int] = (8, 22)
+    since: date = date.min
+    until: date = date.max
+    # Typical tokens a request, and the shares of them read from cache, written to it, and spent on reasoning.
+    input: int
+    output: int
+    cached: float = 0
+    written: float = 0
+    reasoning: float = 0
+    users: int
+
+
+class Company(Document):
+    seed: int
+    first_day: date
+    last_day: date
+    workloads: list[Workload]
+
+
+def company() -> Company:
+    return rules(Company, "demo-usage.yaml")
+
+
+def add(workspace: Workspace) -> None:
+    random = np.random.default_rng(company().seed)
+    requests = pd.concat([_requests(workload, random) for workload in company().workloads]).sort_values("timestamp")
+    requests.insert(1, "request_id", [f"demo-{number:06}" for number in range(len(requests))])
+    with workspace.scratch() as scratch:
+        for provider, rows in requests.groupby("provider"):
+            rows.to_parquet(scratch / f"demo-{provider}-requests.parquet", index=False)
+        import_files(workspace, sorted(scratch.iterdir()))
+
+
+def _requests(work: Workload, random: np.random.Generator) -> pd.DataFrame:
+    days = pd.date_range(company().first_day, company().last_day)
+    expected = (
+        work.per_day * np.linspace(1, 1 + work.growth, len(days)) * np.where(days.day_of_week > 4, work.weekend, 1)
+    )
+    starts = days.repeat(random.poisson(expected * [work.since <= day <= work.until for day in days.date]))
+    size = len(starts)
+    prompt, output = (
+        (typical * random.lognormal(-0.06, 0.35, size)).astype(int) for typical in (work.input, work.output)
+    )
+    seconds = random.integers(work.hours[0] * 3600, work.hours[1] * 3600, size)
+    refused = random.random(size) < 0.006
+    output[refused] = 0
+    return pd.DataFrame(
+        {
+            "timestamp": starts + pd.to_timedelta(seconds, unit="s"),
+            **work.model_dump(include={"provider", "model", "team", "application"}),
+            "service_tier": work.tier,
+            "user": [f"{work.team or 'guest'}-{number:02}" for number in random.integers(1, work.users + 1, size)],
+            "input_tokens": prompt,
+            "cached_tokens": (prompt * work.cached).astype(int),
+            "cache_write_tokens": (prompt * work.written).astype(int),
+            "output_tokens": output,
+            "reasoning_tokens": (output * work.reasoning).astype(int),
+            "status_code": np.where(refused, 429, 200),
+            "latency_ms": 400 + output * 14,
+        }
+    )

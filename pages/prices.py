@@ -1,0 +1,61 @@
+"""The price list, and the user's own aliases and rates."""
+
+import streamlit as st
+
+from costlib.errors import InputError
+from costlib.pricing import catalogue
+from costlib.pricing.money import plural
+from costlib.reports import price_tables
+from costlib.reports.table import Column, Table
+from pages.widgets import display, own_prices, session
+from pages.widgets.text import plain
+
+LISTED = 200
+
+st.title("Prices", anchor=False)
+book = session.book()
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.markdown(plain(f"{plural(len(book.catalogue.entries), 'model')} in US dollars, from {book.catalogue.version}."))
+    refresh = st.button("Refresh prices", icon=":material/refresh:", disabled=not session.can_edit())
+if refresh:
+    try:
+        with st.spinner("Downloading the price list…"):
+            session.workspace().keep_catalogue(catalogue.download())
+        st.rerun()
+    except InputError as error:
+        st.error(plain(str(error)))
+
+price_list, aliases, rates = st.tabs(["Price list", "Your aliases", "Your rates"], key="prices", bind="query-params")
+
+with price_list:
+    words = st.text_input("Search", key="search", bind="query-params", placeholder="claude sonnet, gpt-5, bedrock…")
+    found = price_tables.search(book, words)
+    if found:
+        display.table(price_tables.current(book, found[:LISTED]), "Prices")
+        if len(found) > LISTED:
+            st.caption(f"The first {LISTED} of {len(found):,} models. Search to narrow them.")
+        st.subheader("Price history", anchor=False)
+        entries = {entry.name: entry for entry in found}
+        entry = entries[st.selectbox("Model", list(entries), width=420)]
+        display.table(price_tables.history(entry), f"Price history of {entry.model.id}")
+        display.notes(filter(None, [f"Source: {entry.source}", entry.model.price_comments]))
+    else:
+        st.info("No model matches. Give it an alias or a rate of your own in the other tabs.")
+
+with aliases:
+    st.caption("An alias prices a name in your files as a model of the list. History is repriced at once.")
+    if book.own.aliases:
+        display.table(
+            Table([Column("Name in your files"), Column("Priced as")], list(book.own.aliases.items())), "Aliases"
+        )
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            name = st.selectbox("Remove an alias", list(book.own.aliases), None)
+            if st.button("Remove alias", disabled=not (name and session.can_edit())):
+                own_prices.change(lambda own: own.with_alias(name or "", None))
+    own_prices.alias_form("new")
+
+with rates:
+    st.caption(
+        "Your rates apply on every page. One rule prices each call: a model's before a provider's, then the newest."
+    )
+    own_prices.rates_editor()

@@ -1,0 +1,35 @@
+"""The list of pages. A new page is one line here and one script in `pages/`."""
+
+from pathlib import Path
+
+import streamlit as st
+from streamlit.navigation.page import Page
+
+from costlib.root import APP_ROOT
+
+HOME = "usage_report"
+# Script name: title and icon.
+SECTIONS = {
+    "Spend": {
+        HOME: ("Usage report", "bar_chart"),
+        "imports": ("Imports", "upload_file"),
+    },
+    "Settings": {
+        "prices": ("Prices", "sell"),
+    },
+}
+
+
+def script(name: str) -> Path:
+    """What `st.page_link` and `st.switch_page` take."""
+    return APP_ROOT / "pages" / f"{name}.py"
+
+
+def sections() -> dict[str, list[Page]]:
+    return {
+        section: [
+            st.Page(script(name), title=title, icon=f":material/{icon}:", default=name == HOME)
+            for name, (title, icon) in pages.items()
+        ]
+        for section, pages in SECTIONS.items()
+    }

@@ -1,0 +1,80 @@
+"""The workspace in view, which is the visitor's or the demo, and what is opened from it."""
+
+import shutil
+from tempfile import TemporaryDirectory
+
+import streamlit as st
+
+from costlib import demo
+from costlib.ledger.ledger import Ledger
+from costlib.ledger.workspace import Workspace
+from costlib.pricing.book import PriceBook
+from costlib.reports.charts import Palette
+from pages.widgets import access
+
+
+def demo_switch() -> None:
+    if "switch_demo" in st.session_state:
+        st.session_state["demo"] = st.session_state.pop("switch_demo")
+    if st.sidebar.toggle("Show the demo company", key="demo", bind="query-params"):
+        st.badge(
+            f"Demo: {demo.COMPANY} is made up, and changes are not kept", icon=":material/science:", color="orange"
+        )
+
+
+def show_demo(shown: bool = True) -> None:
+    """Takes effect on the next run."""
+    st.session_state["switch_demo"] = shown
+
+
+def is_demo() -> bool:
+    return bool(st.session_state.get("demo"))
+
+
+def can_edit() -> bool:
+    """Every control that changes the workspace is disabled without this."""
+    return is_demo() or access.visitor().can_edit
+
+
+def workspace() -> Workspace:
+    if not is_demo():
+        return access.visitor().workspace
+    folder = access.private_folder("demo") / "workspace"
+    if not folder.exists():
+        draft = shutil.copytree(_built_demo().name, folder.with_name("draft"), dirs_exist_ok=True)
+        draft.rename(folder)
+    return Workspace(folder)
+
+
+def ledger() -> Ledger:
+    current = workspace()
+    return _ledger(current.version(), current)
+
+
+def book() -> PriceBook:
+    current = workspace()
+    return _book(current.version(), current)
+
+
+def palette(dimension: str = "model") -> Palette:
+    """The same colour for a model, or a team, on every page."""
+    colours: Palette = st.session_state.setdefault(f"palette:{dimension}", Palette())
+    return colours
+
+
+@st.cache_resource(show_spinner="Building the demo company…")
+def _built_demo() -> TemporaryDirectory[str]:
+    folder = TemporaryDirectory(prefix="costlib-")
+    demo.build(Workspace(folder.name, durable=False))
+    return folder
+
+
+# `version` holds the workspace's folder, so no visitor is ever given another's entry.
+@st.cache_resource(max_entries=8, ttl="1h", show_spinner="Adding up the usage…")
+def _ledger(version: object, _workspace: Workspace) -> Ledger:
+    return Ledger(_workspace, _book(version, _workspace))
+
+
+@st.cache_resource(max_entries=32, ttl="1h", show_spinner=False)
+def _book(version: object, _workspace: Workspace) -> PriceBook:
+    return _workspace.price_book()

@@ -1,0 +1,108 @@
+"""The drop zone. Each file is imported, refused with its cause, or waits on one question."""
+
+import shutil
+from dataclasses import dataclass, replace
+from pathlib import Path
+from uuid import uuid4
+
+import streamlit as st
+
+from costlib.errors import InputError, Question
+from costlib.ledger.importing import import_files
+from costlib.ledger.ledger import Ledger
+from costlib.pricing.money import plural
+from costlib.readers.contract import ReadOptions
+from pages.widgets import access, mapping_form, session
+from pages.widgets.text import plain
+
+
+@dataclass
+class Upload:
+    path: Path
+    name: str
+    options: ReadOptions
+    question: Question | None = None
+
+
+def drop_zone(label: str, *, offer_review: bool = False) -> None:
+    """Takes any file that Costlib reads, into the visitor's own workspace even while the demo is shown."""
+    round_ = st.session_state.setdefault("upload_round", 0)
+    can_edit = access.visitor().can_edit
+    files = st.file_uploader(label, accept_multiple_files=True, key=f"upload:{round_}", disabled=not can_edit)
+    review = offer_review and st.toggle("Let me check the columns of plain tables first")
+    if files and can_edit:
+        uploads = []
+        for file in files:
+            uploads.append(Upload(access.private_folder("uploads") / uuid4().hex, file.name, ReadOptions()))
+            with uploads[-1].path.open("wb") as copy:
+                shutil.copyfileobj(file, copy)
+        # A new key empties the control, and lets Streamlit drop the bytes.
+        st.session_state["upload_round"] += 1
+        _import(uploads, review=review)
+
+
+def outcomes() -> None:
+    """What came of the last upload. Shown on whichever page the visitor is then on."""
+    for kind, message in st.session_state.pop("upload_messages", []):
+        getattr(st, kind)(plain(message))
+    for upload in list(_waiting()):
+        with st.container(border=True):
+            _ask(upload)
+
+
+def _waiting() -> list[Upload]:
+    waiting: list[Upload] = st.session_state.setdefault("uploads_waiting", [])
+    return waiting
+
+
+def _import(uploads: list[Upload], *, review: bool = False) -> None:
+    workspace, messages, stored = access.visitor().workspace, [], []
+    progress = st.progress(0.0)
+    for done, upload in enumerate(uploads):
+        progress.progress(done / len(uploads), plain(f"Reading {upload.name} ({done + 1} of {len(uploads)})…"))
+        try:
+            if review and mapping_form.table_of(upload.path, upload.name):
+                raise Question(f"{upload.name}: check which column is which.", "mapping")
+            imported = import_files(workspace, [(upload.path, upload.name)], upload.options)
+        except Question as question:
+            _waiting().append(replace(upload, question=question))
+            continue
+        except InputError as error:
+            messages.append(("error", f"{error} Nothing was changed."))
+        else:
+            stored += imported.new
+            messages += [("info", notice) for notice in imported.notices[:5]]
+        upload.path.unlink()
+    if stored:
+        progress.progress(1.0, "Adding up…")
+        Ledger(workspace).prepare()
+        rejected = sum(entry.rejected for entry in stored)
+        message = f"Imported {stored[0].name if len(stored) == 1 else plural(len(stored), 'file')}."
+        lost = f"{message} {plural(rejected, 'row')} rejected: the receipt on the Imports page lists each line."
+        messages.append(("warning", lost) if rejected else ("success", message))
+        session.show_demo(False)
+    st.session_state["upload_messages"] = messages
+    st.rerun()
+
+
+def _ask(upload: Upload) -> None:
+    question, key = upload.question, upload.path.name
+    assert question
+    st.markdown(f":material/help: {plain(str(question))}")
+    options: ReadOptions | None = upload.options
+    if question.choices:
+        choice = st.radio("How is it written?", list(question.choices), None, key=f"choice:{key}", horizontal=True)
+        options = replace(upload.options, **{question.option: question.choices[choice]}) if choice else None
+    elif source := mapping_form.table_of(upload.path, upload.name):
+        options = mapping_form.ask(source, (upload.path, upload.name), upload.options, key)
+    else:
+        day = st.date_input("The day this usage happened", None, key=f"day:{key}", width=260)
+        options = replace(upload.options, date=day) if day else None
+    with st.container(horizontal=True):
+        if st.button("Import", f"import:{key}", type="primary", disabled=options is None) and options:
+            _waiting().remove(upload)
+            _import([replace(upload, options=options)])
+        if st.button("Discard this file", f"discard:{key}"):
+            _waiting().remove(upload)
+            upload.path.unlink()
+            st.rerun()

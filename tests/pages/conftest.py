@@ -1,0 +1,23 @@
+import pytest
+from streamlit import config
+from streamlit.testing.v1 import AppTest
+
+from pages.widgets import navigation
+
+
+@pytest.fixture
+def open_page():
+    """Runs a page of the real app, on the test's workspace or on the demo, and fails if it raises."""
+    config.set_option("server.address", "127.0.0.1")
+    config.set_option("server.allowedHosts", ["localhost"])
+
+    def open_page(name, demo=False, **query):
+        app = AppTest.from_string("from app import main; main()", default_timeout=120).run()
+        app.session_state["switch_demo"] = demo
+        app.switch_page(str(navigation.script(name)))
+        app.query_params.update(query)
+        app.run()
+        assert not app.exception
+        return app
+
+    return open_page
