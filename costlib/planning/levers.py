@@ -1,0 +1,67 @@
+"""Ways to spend less, as changes to usage. They apply alike to one request and to the ledger's sum of many."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from costlib.pricing.buckets import OUTPUTS, Bucket, Quantities
+from costlib.pricing.rate import PriceKey
+
+_TEXT_PROMPT = (Bucket.INPUT, Bucket.CACHE_READ, Bucket.CACHE_WRITE, Bucket.CACHE_WRITE_1H)
+
+
+@dataclass(frozen=True)
+class Usage:
+    """It costs `book.rate(key, moment).cost(quantities)`. From the ledger: `Usage(line.key, totals.quantities)`."""
+
+    key: PriceKey
+    quantities: Quantities
+
+    def total(self, *buckets: Bucket) -> Decimal:
+        return Decimal(sum(self.quantities.get(bucket, 0) for bucket in buckets))
+
+    @property
+    def prompt(self) -> Decimal:
+        """The text input, cached or not."""
+        return self.total(*_TEXT_PROMPT)
+
+
+def with_cache(usage: Usage, read: Decimal, written: Decimal) -> Usage:
+    """Of the prompt's tokens, `read` come from the cache and `written` go into it at the write premium."""
+    read = min(read, usage.prompt)
+    written = min(written, usage.prompt - read)
+    split = {Bucket.INPUT: usage.prompt - read - written, Bucket.CACHE_READ: read, Bucket.CACHE_WRITE: written}
+    return replace(usage, quantities={**usage.quantities, Bucket.CACHE_WRITE_1H: 0, **split})
+
+
+def routed(usage: Usage, model: str, share: Decimal) -> tuple[Usage, Usage]:
+    """What stays, and the `share` that goes to `model` (`id` or `provider/id`) with the same tokens and tier."""
+    moved = replace(usage, key=replace(usage.key, model=model, provider=None, region=None))
+    return _scaled(usage, 1 - share), _scaled(moved, share)
+
+
+def with_output_cap(usage: Usage, tokens: int) -> Usage:
+    """At most `tokens` of output a request. Reasoning is generated first, and counts towards the cap.
+
+    On a sum of requests only their mean is capped, so the saving is a lower bound. With no count of them it is none.
+    """
+    if not usage.total(Bucket.REQUESTS):
+        return usage
+    left, capped = tokens * usage.total(Bucket.REQUESTS), dict(usage.quantities)
+    for bucket in sorted(OUTPUTS, key=lambda bucket: bucket is not Bucket.REASONING):
+        if bucket in capped:
+            capped[bucket] = min(capped[bucket], left)
+            left -= capped[bucket]
+    return replace(usage, quantities=capped)
+
+
+def without_reasoning(usage: Usage) -> Usage:
+    return replace(usage, quantities={**usage.quantities, Bucket.REASONING: 0})
+
+
+def in_tier(usage: Usage, tier: str) -> Usage:
+    """Served as `batch`, `flex`, `standard` and so on. A tier with no known rate is then unpriced."""
+    return replace(usage, key=replace(usage.key, tier=tier))
+
+
+def _scaled(usage: Usage, share: Decimal) -> Usage:
+    return replace(usage, quantities={bucket: quantity * share for bucket, quantity in usage.quantities.items()})
