@@ -12,6 +12,8 @@ from pages.widgets import display, session
 from pages.widgets.text import plain
 
 D = TypeVar("D", bound=Document)
+# Proxies commonly refuse a request line over 8 KB.
+MAX_LINK_CHARACTERS = 7_000
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Scenarios(Generic[D]):
             self.open(self._linked() or example())
         elif state["arrived"]:
             # Streamlit dropped the widgets on a change of page, so the form starts again from its last values.
-            self.open(state[f"{self.kind}:latest"])
+            self.open(self.latest)
         return state[f"{self.kind}:start"], f"{self.kind}:{state[f'{self.kind}:round']}"
 
     def open(self, scenario: D) -> None:
@@ -37,53 +39,91 @@ class Scenarios(Generic[D]):
         state[f"{self.kind}:start"] = state[f"{self.kind}:latest"] = scenario
         state[f"{self.kind}:round"] = state.get(f"{self.kind}:round", 0) + 1
 
-    def controls(self, scenario: D) -> None:
-        """Keeps `scenario`, the form as it now stands, in the URL, and draws the menu to save, open and share."""
-        st.session_state[f"{self.kind}:latest"] = scenario
-        st.query_params[self.kind] = link = to_link(scenario)
-        workspace, folder = session.workspace(), f"scenarios/{self.kind}"
-        with st.popover("Save, open or share", icon=":material/bookmark:", key=f"{self.kind}:menu"):
-            with st.form(f"{self.kind}:save", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-                name = st.text_input("Scenario name", max_chars=60)
-                if st.form_submit_button("Save", disabled=not session.can_edit()):
-                    self._attempt(lambda: workspace.save(scenario, name, folder), f"Saved “{name}”.")
-            if saved := workspace.names(folder):
-                with st.container(horizontal=True, vertical_alignment="bottom"):
-                    chosen = st.selectbox("Saved scenarios", saved)
-                    if st.button("Open"):
-                        self._load(workspace.read(chosen, folder), chosen)
-                    if st.button("Delete", disabled=not session.can_edit()):
-                        workspace.delete(chosen, folder)
-                        st.rerun()
-            key = f"{self.kind}:{st.session_state[f'{self.kind}:round']}:file"
-            if file := st.file_uploader("Open a YAML file", key=key, max_upload_size=2):
-                self._load(file.getvalue(), file.name)
-            display.download("Download YAML", lambda: to_yaml(scenario), f"{self.kind}.yaml")
-            st.caption("This link opens the scenario as it stands:")
-            st.code(f"{st.context.url or ''}?{self.kind}={link}", language=None, width=420)
+    @property
+    def latest(self) -> D:
+        """The last scenario that the form held and that was valid."""
+        scenario: D = st.session_state[f"{self.kind}:latest"]
+        return scenario
 
-    def _linked(self) -> D | None:
+    def replace(self, scenario: D) -> None:
+        """Opens `scenario` at once."""
+        self.open(scenario)
+        st.rerun()
+
+    def replace_with(self, make: Callable[[], D], done: str = "") -> None:
+        """Opens what `make` returns and says `done`, or shows why it cannot and leaves the form as it is."""
         try:
-            return (
-                self.parse(from_link(st.query_params[self.kind]), "The link")
-                if st.query_params.get(self.kind)
-                else None
-            )
-        except InputError as error:
-            st.error(plain(f"{error} The example is shown instead."))
-            return None
-
-    def _load(self, text: bytes, name: str) -> None:
-        if self._attempt(lambda: self.open(self.parse(text, name))):
-            st.rerun()
-
-    @staticmethod
-    def _attempt(action: Callable[[], None], done: str = "") -> bool:
-        try:
-            action()
+            scenario = make()
         except InputError as error:
             st.error(plain(str(error)))
-            return False
-        if done:
+            return
+        st.session_state[f"{self.kind}:done"] = done
+        self.replace(scenario)
+
+    def controls(self, scenario: D | None) -> None:
+        """Keeps `scenario`, the form as it now stands, in the URL, and draws the menu to save, open and share.
+
+        While the form is not valid there is no scenario, and the menu only opens others.
+        """
+        state = st.session_state
+        if done := state.pop(f"{self.kind}:done", ""):
             st.toast(plain(done))
-        return True
+        # A new key closes the menu once another scenario is open.
+        key = f"{self.kind}:{state[f'{self.kind}:round']}:menu"
+        with st.popover("Save, open or share", icon=":material/bookmark:", key=key), st.container(width=440):
+            self._saving(scenario, key)
+            self._opening(key)
+            if scenario is not None:
+                state[f"{self.kind}:latest"] = scenario
+                self._sharing(scenario)
+
+    @property
+    def _folder(self) -> str:
+        return f"scenarios/{self.kind}"
+
+    def _saving(self, scenario: D | None, key: str) -> None:
+        with st.form(f"{key}:save", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+            name = st.text_input("Scenario name", max_chars=60, help="A saved scenario of this name is replaced.")
+            asked = st.form_submit_button("Save", disabled=scenario is None or not session.can_edit())
+        if asked and scenario is not None:
+            try:
+                session.workspace().save(scenario, name, self._folder)
+            except InputError as error:
+                st.error(plain(str(error)))
+            else:
+                st.toast(plain(f"Saved “{name.strip()}”."))
+
+    def _opening(self, key: str) -> None:
+        workspace = session.workspace()
+        if saved := workspace.names(self._folder):
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                name = st.selectbox("Saved scenarios", saved, key=f"{key}:saved")
+                asked = st.button("Open", f"{key}:open")
+                deleting = (name, self._folder)
+                st.button(
+                    "Delete", f"{key}:delete", on_click=workspace.delete, args=deleting, disabled=not session.can_edit()
+                )
+            if asked:
+                self.replace_with(lambda: self.parse(workspace.read(name, self._folder), name), f"Opened “{name}”.")
+        if file := st.file_uploader("Open a YAML file", key=f"{key}:file", max_upload_size=2):
+            self.replace_with(lambda: self.parse(file.getvalue(), file.name), f"Opened {file.name}.")
+
+    def _sharing(self, scenario: D) -> None:
+        display.download("Download YAML", lambda: to_yaml(scenario), f"{self.kind}.yaml")
+        link = to_link(scenario)
+        if len(link) > MAX_LINK_CHARACTERS:
+            st.query_params.pop(self.kind, None)
+            st.caption("This scenario is too long for a link. Share its YAML file instead.")
+            return
+        if st.query_params.get(self.kind) != link:
+            st.query_params[self.kind] = link
+        st.caption("This link opens the scenario as it stands:")
+        st.code(f"{st.context.url or ''}?{self.kind}={link}", language=None)
+
+    def _linked(self) -> D | None:
+        link = st.query_params.get(self.kind)
+        try:
+            return self.parse(from_link(link), "The link") if link else None
+        except InputError as error:
+            st.error(plain(f"{str(error).rstrip('.')}. The example is shown instead."))
+            return None

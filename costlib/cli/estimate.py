@@ -1,0 +1,63 @@
+"""`costlib estimate`."""
+
+from decimal import Decimal
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from costlib.cli import options as shared
+from costlib.errors import InputError
+
+if TYPE_CHECKING:
+    from costlib.planning.jobs.steps import Job
+
+
+def estimate(
+    job: Annotated[Path, typer.Argument(help="A YAML file, as the Job estimate page downloads it.")],
+    dataset: Annotated[Path | None, typer.Option(help="Count the rows from this dataset.")] = None,
+    service: Annotated[Path | None, typer.Option(help="Take call counts from the optimizer's estimate JSON.")] = None,
+    measured: Annotated[Path | None, typer.Option(help="Compare with this optimizer job result.")] = None,
+    budget: Annotated[float | None, typer.Option(help="Say how large a job fits this many dollars.")] = None,
+    sensitivity: Annotated[bool, typer.Option("--sensitivity", help="Show what moves the total most.")] = False,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Price a job before it runs."""
+    from costlib.cli import output
+    from costlib.ledger.workspace import Workspace
+    from costlib.planning.jobs.measured import read_result
+    from costlib.reports.job_report import job_report
+
+    if budget is not None and not 0 <= budget <= 10**12:
+        raise InputError("--budget: give a number of dollars from 0 to a trillion.")
+    sections = job_report(
+        _job(job, dataset, service, optimizer_only=bool(service or measured)),
+        Workspace().price_book(),
+        usage=read_result(measured, measured.name) if measured else None,
+        budget=None if budget is None else Decimal(str(budget)),
+        swings=sensitivity,
+    )
+    if as_json:
+        fields = {name: value for section in sections for name, value in section.fields.items()}
+        output.print_json(fields | {"notices": [note for section in sections for note in section.notes]})
+        return
+    for section in sections:
+        output.print_notes([section.sentence])
+        print()
+        for table in section.tables:
+            output.print_table(table)
+    output.print_notes(note for section in sections for note in section.notes)
+
+
+def _job(path: Path, dataset: Path | None, service: Path | None, *, optimizer_only: bool) -> "Job":
+    from costlib.planning.jobs.dataset import count_rows
+    from costlib.planning.jobs.kinds import parse_job
+    from costlib.planning.jobs.optimizer import OptimizerJob
+    from costlib.planning.jobs.service import with_service_estimate
+
+    job = parse_job(path.read_bytes(), path.name, count_rows(dataset, dataset.name) if dataset else None)
+    if optimizer_only and not isinstance(job, OptimizerJob):
+        raise InputError(f"{path.name}: --service and --measured are for a job of kind optimizer.")
+    if service and isinstance(job, OptimizerJob):
+        return with_service_estimate(job, service.read_bytes(), service.name)
+    return job

@@ -1,0 +1,1 @@
+"""What a job will cost before it runs: a list of steps, priced at their low, expected and high calls."""

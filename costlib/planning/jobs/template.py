@@ -1,0 +1,60 @@
+"""A template turns a few inputs into steps. Its defaults are in `data/job-defaults.yaml`."""
+
+from typing import Any, ClassVar, Self
+
+from pydantic import Field, model_validator
+
+from costlib.documents import Document, rules
+from costlib.planning.jobs.steps import Call, Job, Name, Range, Step, Tools
+from costlib.pricing.corrections import Sourced
+
+
+class Defaults(Sourced):
+    kind: str
+    values: dict[str, Any]
+
+
+class JobRules(Document):
+    defaults: list[Defaults]
+    examples: dict[str, dict[str, Any]]
+
+
+def job_rules() -> JobRules:
+    return rules(JobRules, "job-defaults.yaml")
+
+
+class Template(Tools, Job):
+    # What a form shows at first sight, beside the models.
+    main: ClassVar[tuple[str, ...]]
+    # What the prompt tokens of `per_call` stand for.
+    prompt_note: ClassVar[str]
+
+    # Both by layer.
+    models: dict[str, Name | None] = Field(default_factory=dict)
+    per_call: dict[str, Call]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _over_defaults(cls, given: Any) -> Any:
+        for defaults in job_rules().defaults:
+            if defaults.kind == cls.model_fields["kind"].default:
+                given = _merged(defaults.values, given)
+        return given
+
+    @model_validator(mode="after")
+    def _layers_exist(self) -> Self:
+        if unknown := sorted({*self.models, *self.per_call} - set(self.layers)):
+            raise ValueError(f"there is no layer “{unknown[0]}”; the layers are {', '.join(self.layers)}")
+        return self
+
+    def step(self, layer: str, calls: Range, **changes: Any) -> Step:
+        """Tools are called from the first layer."""
+        tools = {name: getattr(self, name) for name in Tools.model_fields if layer == next(iter(self.layers))}
+        fields = {"model": self.models.get(layer), **dict(self.per_call.get(layer, ())), **tools, **changes}
+        return Step.model_construct(name=layer, calls=calls, **fields)
+
+
+def _merged(defaults: Any, given: Any) -> Any:
+    if not (isinstance(defaults, dict) and isinstance(given, dict)):
+        return given
+    return defaults | {name: _merged(defaults.get(name), value) for name, value in given.items()}

@@ -1,0 +1,66 @@
+"""What a job will cost, before it runs."""
+
+from functools import partial
+
+import streamlit as st
+
+from costlib.errors import InputError
+from costlib.planning.jobs.engine import estimate
+from costlib.planning.jobs.kinds import example, job_from
+from costlib.planning.jobs.optimizer import OptimizerJob
+from costlib.planning.jobs.steps import BANDS, StepList
+from costlib.planning.jobs.template import Template
+from costlib.planning.jobs.what_if import model_search
+from costlib.pricing.money import count, money
+from costlib.reports import job_estimate, job_what_if
+from pages.widgets import display, job_form, job_steps, job_views, session
+from pages.widgets.display import Figure
+from pages.widgets.job_handoff import JOBS
+from pages.widgets.text import plain
+
+st.title("Job estimate", anchor=False)
+start, key = JOBS.opened(example)
+toolbar, answer = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
+with toolbar:
+    job_form.kind_picker(start, key)
+    day = job_form.price_date(start, key)
+assert isinstance(start, Template | StepList)
+fields = job_form.template_form(start, key) if isinstance(start, Template) else job_steps.steps_form(start, key)
+
+try:
+    job = job_from(fields | day)
+except InputError as error:
+    answer.warning(plain(f"There is no estimate yet. Check {error}"), icon=":material/edit:")
+    with toolbar:
+        JOBS.controls(None)
+    st.stop()
+with toolbar:
+    JOBS.controls(job)
+
+book = session.book()
+result = estimate(job, book)
+with answer:
+    display.answer(job_estimate.headline(result))
+    st.caption(plain(job_estimate.caveat(result)))
+    display.figures(
+        *(Figure(title, money(result.cost(band), compact=True)) for band, title in BANDS.items()),
+        Figure("Model calls", count(result.calls, compact=True), help="As estimated, in all layers."),
+    )
+    if isinstance(job, OptimizerJob) and job.search_models:
+        st.info(plain(job_what_if.dearest(model_search(job, book))), icon=":material/manage_search:")
+    for note in job_estimate.unpriced_notes(result):
+        st.warning(plain(note), icon=":material/warning:")
+    job_views.price_unknown(((priced.step.model, priced.rate) for priced in result.unpriced), "job")
+
+views = {"Breakdown": partial(job_views.breakdown, result), "What moves it": partial(job_views.what_moves_it, result)}
+if job.sizes:
+    views["Fit a budget"] = partial(job_views.budget, result, job.kind)
+if isinstance(job, OptimizerJob):
+    views["Model search"] = partial(job_views.search, job, key)
+    views["Against measured"] = partial(job_views.measured, job, result)
+for tab, view in zip(st.tabs(list(views), key=f"{job.kind}:view", on_change="rerun"), views.values(), strict=True):
+    if tab.open:
+        with tab:
+            view()
+with st.expander("Assumptions", expanded=True):
+    display.notes(job_estimate.assumptions(result, book))

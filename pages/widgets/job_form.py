@@ -1,0 +1,81 @@
+"""The form for a job made from a template."""
+
+import streamlit as st
+
+from costlib.planning.jobs.kinds import KINDS, as_steps, example, job_from
+from costlib.planning.jobs.optimizer import OptimizerJob
+from costlib.planning.jobs.steps import PRICE_DAYS, Call, Job, Tools, numbers
+from costlib.planning.jobs.template import Template
+from pages.widgets import job_files
+from pages.widgets.job_fields import Fields, model_input, number_inputs, tier_input
+from pages.widgets.job_handoff import JOBS
+from pages.widgets.text import plain
+
+
+def kind_picker(start: Job, key: str) -> None:
+    """Each kind keeps its own draft, so that looking at another loses nothing."""
+    kinds, drafts = list(KINDS), st.session_state.setdefault("job:drafts", {})
+    kind = st.selectbox(
+        "Kind of job", kinds, kinds.index(start.kind), lambda name: KINDS[name].title, f"{key}:kind", width=240
+    )
+    if kind != start.kind:
+        drafts[start.kind] = JOBS.latest
+        JOBS.replace(drafts.get(kind) or example(kind))
+
+
+def price_date(start: Job, key: str) -> Fields:
+    st.session_state.setdefault(f"{key}:day", start.priced_on)
+    first, last = PRICE_DAYS
+    day = st.date_input("Prices as of", None, first, last, f"{key}:day", "While empty, today's.", width=160)
+    return {"priced_on": day}
+
+
+def template_form(start: Template, key: str) -> Fields:
+    optimizer = start if isinstance(start, OptimizerJob) else None
+    from_service = bool(optimizer and optimizer.service)
+    fields = dict(start)
+    with st.container(border=True):
+        with st.grid(3, min_column_width=150):
+            fields |= number_inputs(start, start.main, key, disabled=from_service)
+        with st.grid(3, min_column_width=200):
+            fields["models"] = {layer: _model(start, layer, key) for layer in start.layers}
+        files = st.container(horizontal=True, vertical_alignment="center")
+        with st.expander("Tokens per call, tool costs and other assumptions", type="compact"):
+            fields["per_call"] = _per_call(start, key)
+            st.markdown("**Calls**")
+            with st.grid(4, min_column_width=170):
+                others = [name for name in numbers(type(start)) if name not in (*start.main, *numbers(Tools))]
+                fields |= number_inputs(start, [*others, *numbers(Tools)], key)
+            if st.button("Edit as steps", icon=":material/edit:", help="Change any step, or add your own."):
+                JOBS.replace_with(lambda: as_steps(JOBS.latest))
+    if optimizer:
+        # Its widget is in a tab further down.
+        fields["search_models"] = st.session_state.get(f"{key}:search", optimizer.search_models)
+    with files:
+        if "rows" in start.main and not from_service:
+            job_files.dataset(lambda rows: job_from(fields | {"rows": rows}), key)
+        if optimizer:
+            job_files.service_estimate(optimizer, key)
+    return fields
+
+
+def _model(start: Template, layer: str, key: str) -> str | None:
+    lent = isinstance(start, OptimizerJob) and layer == "agent"
+    return model_input(
+        f"Model for {start.title_of(layer).lower()}",
+        start.models.get(layer),
+        f"{key}:model:{layer}",
+        placeholder="The scoring model" if lent else "Type to search",
+    )
+
+
+def _per_call(start: Template, key: str) -> Fields:
+    st.caption(plain(start.prompt_note))
+    calls = {}
+    for layer, call in start.per_call.items():
+        st.markdown(f"**{plain(start.title_of(layer))}, per call**")
+        with st.grid(4, min_column_width=170):
+            calls[layer] = dict(call) | number_inputs(call, numbers(Call), f"{key}:{layer}")
+            if not isinstance(start, OptimizerJob):
+                calls[layer] |= tier_input(call, f"{key}:{layer}")
+    return calls

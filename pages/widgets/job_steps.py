@@ -1,0 +1,50 @@
+"""The form for a job that is a list of the user's own steps."""
+
+from itertools import count
+
+import streamlit as st
+
+from costlib.planning.jobs.kinds import job_from
+from costlib.planning.jobs.steps import MAX_STEPS, Call, Range, Step, StepList, numbers
+from pages.widgets.job_fields import Fields, model_input, number_inputs, tier_input
+from pages.widgets.job_handoff import JOBS
+
+_SIZE = ("prompt_tokens", "completion_tokens")
+
+
+def steps_form(start: StepList, key: str) -> Fields:
+    steps, removed = [], None
+    for n, step in enumerate(start.steps):
+        with st.container(border=True):
+            steps.append(_step(step, f"{key}:{n}"))
+            if len(start.steps) > 1 and st.button(
+                "Remove this step", f"{key}:{n}:remove", icon=":material/delete:", type="tertiary"
+            ):
+                removed = n
+    fields = dict(start) | {"steps": steps}
+    if removed is not None:
+        JOBS.replace_with(lambda: job_from(fields | {"steps": steps[:removed] + steps[removed + 1 :]}))
+    if st.button("Add a step", icon=":material/add:", disabled=len(steps) >= MAX_STEPS):
+        JOBS.replace_with(lambda: job_from(fields | {"steps": [*steps, _next(steps)]}))
+    return fields
+
+
+def _step(start: Step, key: str) -> Fields:
+    with st.grid(4, min_column_width=150):
+        fields: Fields = {"name": st.text_input("Step", start.name, 200, f"{key}:name")}
+        fields["model"] = model_input("Model", start.model, f"{key}:model")
+        fields |= number_inputs(start, _SIZE, key)
+        fields["calls"] = number_inputs(start.calls, numbers(Range), key)
+        fields |= tier_input(start, key)
+    with st.expander("Caching, images, PDF pages and tools", type="compact"), st.grid(4, min_column_width=170):
+        others = [name for name in numbers(Step) if name not in _SIZE]
+        fields |= number_inputs(start, others, key)
+        detail = st.text_input("Image detail", start.detail or "", 40, f"{key}:detail", placeholder="The default")
+    return fields | {"detail": detail.strip() or None}
+
+
+def _next(steps: list[Fields]) -> Fields:
+    """A new step starts from the last one's model and sizes."""
+    taken = {step["name"] for step in steps}
+    name = next(name for n in count(len(steps) + 1) if (name := f"Step {n}") not in taken)
+    return {field: steps[-1][field] for field in ("model", "calls", *Call.model_fields)} | {"name": name}
