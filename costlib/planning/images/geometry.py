@@ -1,4 +1,4 @@
-"""Sizes and the resizing steps that providers share. All in integers: in floats, ceil(150 × 1.62) is 244."""
+"""Sizes and the resizing steps that providers share. All in integers: in floats, ceil(150 * 1.62) is 244."""
 
 from fractions import Fraction
 from math import isqrt

@@ -3,6 +3,8 @@
 import re
 from functools import cache
 
+from pydantic import Field
+
 from costlib.documents import Document, rules
 from costlib.errors import InputError
 from costlib.planning.images.formulas import Formula
@@ -31,7 +33,7 @@ class PdfRule(Document):
     dpi: int
     charges_text: bool = False
     max_pages: int | None = None
-    levels: dict[str, Formula] = {}
+    levels: dict[str, Formula] = Field(default_factory=dict)
     default: str | None = None
     doubts: tuple[Doubt, ...] = ()
 
@@ -72,7 +74,7 @@ class Rule(Sourced):
 
 class _Vendor(Document):
     # Holds the YAML anchors that the rules share.
-    shared: dict[str, object] = {}
+    shared: object = None
     rules: tuple[Rule, ...]
 
 

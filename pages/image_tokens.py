@@ -1,0 +1,67 @@
+"""How many tokens an image or a PDF takes on each vision model, and what that costs."""
+
+import streamlit as st
+
+from costlib.errors import InputError
+from costlib.planning.images.quotes import VisionModel, average, cheapest, ranking, vision_models
+from costlib.pricing.money import count, money
+from costlib.reports import image_charts, image_tables
+from pages.widgets import display, image_credits, image_inputs, image_workings, navigation, session
+from pages.widgets.display import Figure
+from pages.widgets.text import plain
+
+MAX_WARNINGS = 3
+
+st.title("Image tokens", anchor=False)
+inputs = image_inputs.ask()
+items, book = inputs.items, session.book()
+ranked = ranking(vision_models(book, inputs.detail, inputs.cap), items, inputs.volume)
+model, quotes, mean = None, [], None
+try:
+    model = VisionModel.named(inputs.model, book, inputs.detail, inputs.cap)
+except InputError as error:
+    st.warning(plain(str(error)))
+else:
+    quotes = model.quotes(items)
+    mean = average(quotes, inputs.volume)
+
+if model and mean:
+    display.answer(image_tables.headline(model, items, mean, inputs.volume))
+    best = cheapest(ranked)
+    display.figures(
+        Figure("Tokens per item", count(image_tables.whole(mean.tokens))),
+        Figure("Cost per item", money(mean.cost)),
+        Figure("Cost a month", money(mean.monthly, compact=True)),
+        Figure("On the cheapest model", money(best.average.monthly if best and best.average else None, compact=True)),
+    )
+    st.caption(plain(image_tables.in_context(mean, best)))
+    if mean.cost is None:
+        st.page_link(navigation.script("prices"), label="Give this model a price", icon=":material/sell:")
+problems = image_tables.problems(items, quotes)
+for problem in problems[:MAX_WARNINGS]:
+    st.warning(plain(problem))
+if others := problems[MAX_WARNINGS:]:
+    with st.expander(f"{len(others):,} more not counted"):
+        display.notes(others)
+
+names = ["How it is counted", "Every model, ranked", "Each file", "AI Builder prompt"]
+workings, models, files, prompt = st.tabs(names, key="image_view", bind="query-params", on_change="rerun")
+if workings.open and model and mean:
+    with workings:
+        image_workings.show(model, inputs, quotes)
+if models.open and any(item.content for item in items):
+    with models:
+        chosen = book.identify(inputs.model).entry
+        figure = image_charts.cheapest_models(ranked, chosen.name if chosen else inputs.model)
+        display.chart(figure, "The cheapest models by cost a month")
+        st.caption("A pale bar runs to the top of an uncertain rule's range. Choose that model above to see why.")
+        display.table(image_tables.by_model(ranked), "Image cost by model")
+if files.open and model:
+    with files:
+        display.table(image_tables.by_item(model, items, quotes), "Image tokens by file")
+# Always drawn, since a hidden uploader would lose its files.
+with prompt:
+    image_credits.calculator(inputs, in_view=bool(prompt.open))
+if model and not prompt.open:
+    with st.expander("Assumptions"):
+        display.notes(image_tables.assumptions(model, items))

@@ -1,0 +1,91 @@
+"""The AI Builder prompt calculator."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from costlib.planning import credits
+from costlib.planning.images.quotes import VisionModel, average
+from costlib.planning.images.rules import AI_BUILDER
+from costlib.pricing.money import plural, price
+from costlib.readers.flow_outputs import FlowRuns, read_flow_outputs
+from costlib.reports import image_tables
+from pages.widgets import display, session
+from pages.widgets.image_inputs import MAX_VOLUME, Inputs
+from pages.widgets.text import plain
+
+MAX_OUTPUTS_MB = 20
+
+
+def calculator(inputs: Inputs, *, in_view: bool) -> None:
+    answer, form = st.container(), st.container()
+    files = st.file_uploader(
+        "Or measure it: Power Automate outputs with promptTokens and completionTokens",
+        accept_multiple_files=True,
+        max_upload_size=MAX_OUTPUTS_MB,
+        help="The raw outputs of the prompt action as JSON, or a table with those two columns.",
+    )
+    measured = _measured(files)
+    for problem in measured.problems:
+        st.warning(plain(problem))
+    with form, st.grid(4, min_column_width=150):
+        planned = _planned(inputs, disabled=bool(measured.tokens))
+        runs = st.number_input("Runs a month", 1, MAX_VOLUME, 10_000, 1000, key="runs", bind="query-params")
+    run = credits.average_run(measured.tokens) if measured.tokens else planned
+    with answer:
+        display.answer(image_tables.credit_headline(run, runs))
+        if measured.tokens:
+            st.caption(f"The average of {plural(measured.tokens.total(), 'measured run')}.")
+    if in_view:
+        _by_tier(run, runs)
+
+
+def _by_tier(run: credits.Run, runs: int) -> None:
+    card = credits.rate_card()
+    for title, times in (("Per run", 1), ("Per month", runs)):
+        st.markdown(f"**{title}**")
+        display.table(image_tables.credit_table(run, times), f"AI Builder credits {title.lower()}")
+    rates = (
+        f"A Copilot Credit is {price(card.dollars_per_copilot_credit)}, pay as you go, and an AI Builder credit "
+        f"{price(card.dollars_per_builder_credit)}."
+    )
+    display.notes([rates, *card.notes, f"Source: {card.source}."])
+
+
+def _planned(inputs: Inputs, *, disabled: bool) -> credits.Run:
+    def tokens(label: str, value: int, key: str, hint: str | None = None) -> int:
+        return st.number_input(label, 0, 10**7, value, 50, key=key, bind="query-params", help=hint, disabled=disabled)
+
+    hidden = "Microsoft adds a hidden system prompt, and says only that it is a few hundred tokens."
+    system = tokens("System prompt tokens", credits.rate_card().system_prompt_tokens, "system", hidden)
+    instruction = tokens("Instruction tokens", 200, "instruction", "A token is about four characters of English.")
+    values = tokens("Input value tokens", 100, "values")
+    knowledge = tokens("Knowledge tokens", 0, "knowledge", "Data that the prompt retrieves.")
+    output = tokens("Output tokens", 250, "output", "Reasoning included.")
+    item = average(VisionModel.named(AI_BUILDER, session.book()).quotes(inputs.items), 1)
+    each = image_tables.whole(item.tokens) if item else 0
+    hint = f"The item above, at {each:,} tokens by AI Builder's rule."
+    items = st.number_input(
+        "Images or PDFs a run",
+        0,
+        1000,
+        1,
+        key="attached",
+        bind="query-params",
+        help=hint,
+        disabled=disabled or not item,
+    )
+    return credits.planned_run(
+        system=system, instruction=instruction, values=values, knowledge=knowledge, images=items * each, output=output
+    )
+
+
+def _measured(files: Sequence[UploadedFile]) -> FlowRuns:
+    ids = [file.file_id for file in files]
+    if st.session_state.get("image:flow_files") != ids:
+        with st.spinner("Reading the outputs…"):
+            st.session_state["image:flow_runs"] = read_flow_outputs((file.name, file.getvalue()) for file in files)
+        st.session_state["image:flow_files"] = ids
+    runs: FlowRuns = st.session_state["image:flow_runs"]
+    return runs

@@ -1,0 +1,75 @@
+"""What the Image tokens page counts: dropped files, or else a typed size."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from costlib.planning.images.items import MAX_FILE_MB, Item, read_item, typed_item
+from costlib.planning.images.quotes import vision_models
+from costlib.planning.images.rules import detail_levels
+from pages.widgets import session
+from pages.widgets.models import pick_model
+
+EXAMPLE_MODEL = "openai/gpt-4o"
+MAX_VOLUME = 10**12
+
+
+@dataclass(frozen=True)
+class Inputs:
+    items: list[Item]
+    # The file of each item; none for a typed size.
+    files: Sequence[UploadedFile]
+    model: str
+    detail: str
+    volume: int
+    cap: int | None
+
+
+def ask() -> Inputs:
+    files = st.file_uploader("Images or PDFs", accept_multiple_files=True, max_upload_size=MAX_FILE_MB)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        size = st.text_input(
+            "Or a size in pixels",
+            "1920x1080",
+            max_chars=30,
+            key="size",
+            bind="query-params",
+            disabled=bool(files),
+            help="Width x height. Type A4 or Letter for one page of a PDF.",
+            width=150,
+        )
+        names = _model_names(session.workspace().version())
+        model = pick_model("Model", EXAMPLE_MODEL, names, key="image_model", bind="query-params", width=300)
+        detail = st.selectbox(
+            "Detail",
+            ["auto", *detail_levels()],
+            format_func=lambda level: level.replace("_", " ").replace("-", " ").capitalize(),
+            key="detail",
+            bind="query-params",
+            help="OpenAI's detail, or Gemini's media resolution. In the ranking, a model without it keeps its default.",
+            width=150,
+        )
+        volume = st.number_input(
+            "Items a month", 1, MAX_VOLUME, 10_000, 1000, key="monthly", bind="query-params", width=170
+        )
+        with st.popover("More"):
+            cap = st.number_input(
+                "Your host's cap on a Qwen image, in tokens", 4, 10**6, None, key="cap", bind="query-params"
+            )
+    return Inputs(_read(files) or [typed_item(size)], files, model or EXAMPLE_MODEL, detail, volume, cap)
+
+
+def _read(files: Sequence[UploadedFile]) -> list[Item]:
+    """Each file is read once, and forgotten when it is removed."""
+    known: dict[str, Item] = st.session_state.get("image:items", {})
+    with st.spinner("Reading the files…"):
+        items = {file.file_id: known.get(file.file_id) or read_item(file, file.name) for file in files}
+    st.session_state["image:items"] = items
+    return list(items.values())
+
+
+@st.cache_data(max_entries=32, ttl="1h", show_spinner=False)
+def _model_names(version: object) -> list[str]:
+    return [model.name for model in vision_models(session.book())]

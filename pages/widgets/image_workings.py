@@ -1,0 +1,47 @@
+"""One item's grid, the steps of its count, and a size that would cost less."""
+
+import streamlit as st
+
+from costlib.planning.images.items import Content
+from costlib.planning.images.preview import preview
+from costlib.planning.images.quotes import Quote, VisionModel
+from costlib.planning.images.rules import AI_BUILDER
+from costlib.reports import image_charts, image_tables
+from pages.widgets import display
+from pages.widgets.image_inputs import Inputs
+from pages.widgets.job_handoff import open_with_images
+from pages.widgets.text import plain
+
+
+def show(model: VisionModel, inputs: Inputs, quotes: list[Quote]) -> None:
+    counted = [number for number, quote in enumerate(quotes) if quote.count]
+    number = counted[0]
+    if len(counted) > 1:
+        number = st.selectbox("File", counted, format_func=lambda n: f"{n + 1}. {inputs.items[n].name}", width=400)
+    content, count = inputs.items[number].content, quotes[number].count
+    assert content and count
+    drawing, words = st.columns(2, gap="medium") if count.layout else (st.container(), st.container())
+    if count.layout:
+        with drawing:
+            picture = preview(inputs.files[number], content) if inputs.files else None
+            display.chart(image_charts.grid(count.layout, picture), f"The resized image under {count.layout}")
+    with words:
+        st.markdown("\n".join(f"1. {plain(step)}" for step in count.steps))
+        if advice := image_tables.suggestion(model, content, inputs.volume):
+            st.success(plain(advice), icon=":material/photo_size_select_large:")
+        elif not content.is_pdf:
+            st.caption("No smaller size of this shape takes fewer tokens.")
+        if count.doubts:
+            st.markdown(plain(f"It could be {image_tables.span(count.low, count.high)} tokens:"))
+            display.notes(count.doubts)
+        # AI Builder is billed in credits, which its own tab works out.
+        if model.rule.id != AI_BUILDER:
+            _hand_over(model, content, inputs.volume)
+
+
+def _hand_over(model: VisionModel, content: Content, volume: int) -> None:
+    hint = "Add the prompt and the answer there." + (" It takes pages as A4 with typical text." * content.is_pdf)
+    if st.button("Use in a job estimate", icon=":material/calculate:", help=hint):
+        pages = len(content.sizes)
+        images, pdf_pages = (0, pages) if content.is_pdf else (pages, 0)
+        open_with_images(model.name, *content.usual_size, images, pdf_pages, volume, model.detail)
