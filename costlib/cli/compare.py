@@ -1,0 +1,65 @@
+"""`costlib compare`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from costlib.cli import options as shared
+from costlib.errors import InputError
+
+
+def compare(
+    task: Annotated[Path | None, typer.Argument(help="A scenario in YAML, as the dashboard saves it.")] = None,
+    log: Annotated[list[Path] | None, typer.Option(help="Measure the models from this log. May be repeated.")] = None,
+    ledger: Annotated[bool, typer.Option("--ledger", help="Measure the models from what `import` has stored.")] = False,
+    task_label: Annotated[str | None, typer.Option(help="The column that holds the task id.")] = None,
+    outcome_label: Annotated[str | None, typer.Option(help="The column that holds the outcome.")] = None,
+    note: Annotated[Path | None, typer.Option(help="Write the decision note to this HTML file.")] = None,
+    model: shared.Model = None,
+    provider: shared.Provider = None,
+    day: shared.Day = None,
+    day_first: shared.DayFirst = None,
+    decimal_mark: shared.DecimalMark = None,
+    mapping: shared.Columns = None,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Compare models by cost per successful task. Measured models take the place of the scenario's."""
+    from costlib.cli import output
+    from costlib.ledger.manifest import Attribution
+    from costlib.ledger.workspace import Workspace
+    from costlib.planning.comparison import handover, results, scenario, what_if
+    from costlib.planning.comparison.evidence import measure_files
+    from costlib.planning.comparison.task_labels import TaskLabels
+    from costlib.reports import comparison_tables, comparison_words
+
+    if not (task or log or ledger) or (log and ledger):
+        raise InputError("Give a scenario file, or one of --log and --ledger, or both a file and one of those.")
+    chosen = scenario.parse(task.read_bytes(), task.name) if task else scenario.example()
+    evidence = None
+    if log or ledger:
+        options, given = (
+            shared.read_options(day, day_first, decimal_mark, mapping),
+            Attribution(model=model, provider=provider),
+        )
+        evidence = measure_files(log or (), TaskLabels(task_label, outcome_label), options, given)
+        chosen = handover.from_evidence(chosen, evidence)
+    comparison = results.compare(chosen, Workspace().price_book())
+    effects = what_if.effects(comparison, comparison.winner)
+    if note:
+        from costlib.reports.charts import Palette
+        from costlib.reports.comparison_note import decision_note
+
+        note.write_text(decision_note(comparison, effects, Palette()), encoding="utf_8")
+    if as_json:
+        output.print_json(comparison_tables.to_dict(comparison, effects, evidence))
+        return
+    if evidence:
+        output.print_table(comparison_tables.measured(evidence))
+        output.print_notes([comparison_words.finding(evidence), *evidence.notices])
+        print()
+    output.print_table(comparison_tables.costs(comparison))
+    if chosen.levers and effects:
+        output.print_table(comparison_tables.levers(comparison, effects))
+    output.print_notes([comparison_words.verdict(comparison), *comparison_words.cautions(comparison)])
+    output.print_notes(comparison_words.break_even_lines(comparison) + comparison_words.assumptions(comparison))

@@ -1,0 +1,1 @@
+"""Models compared by what a finished task costs."""

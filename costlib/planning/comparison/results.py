@@ -1,0 +1,173 @@
+"""What each model costs per attempt, per success and per month, and which one wins."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from decimal import Decimal
+from itertools import combinations
+
+from costlib.errors import InputError
+from costlib.planning.comparison.attempt import Attempt, TaskPricer
+from costlib.planning.comparison.scenario import Candidate, Measured, Scenario
+from costlib.planning.intervals import Interval
+from costlib.pricing.book import PriceBook
+from costlib.pricing.money import money
+
+MAX_TASK_COST = 10**9
+
+
+@dataclass(frozen=True)
+class Result:
+    """A priced model."""
+
+    candidate: Candidate
+    attempt: Attempt
+    per_attempt: Decimal
+    per_success: Decimal | None
+    # What it is ranked by: per success if every model has a success rate, else per attempt.
+    cost: Decimal
+    range: Interval
+    per_month: Decimal
+    clears_bar: bool
+
+    @property
+    def name(self) -> str:
+        return self.candidate.name
+
+    @property
+    def success(self) -> Decimal:
+        """Only a comparison that is `by_success` may ask."""
+        assert self.candidate.success_rate
+        return self.candidate.success_rate
+
+
+@dataclass(frozen=True)
+class Comparison:
+    pricer: TaskPricer
+    by_success: bool
+    # In the scenario's order.
+    results: list[Result]
+    unpriced: list[tuple[Candidate, Attempt]]
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.pricer.scenario
+
+    @property
+    def unit(self) -> str:
+        return "success" if self.by_success else "attempt"
+
+    @property
+    def has_loops(self) -> bool:
+        return any(result.candidate.turns > 1 for result in self.results)
+
+    @property
+    def in_order(self) -> list[Result]:
+        """Cheapest first, with those below the quality bar last."""
+        return sorted(self.results, key=lambda result: (not result.clears_bar, result.cost))
+
+    @property
+    def ranked(self) -> list[Result]:
+        """The models that can win, in order."""
+        return [result for result in self.in_order if result.clears_bar]
+
+    @property
+    def winner(self) -> Result | None:
+        return next(iter(self.ranked), None)
+
+    @property
+    def lead(self) -> Decimal | None:
+        """How much less the winner costs than the runner-up, as a share."""
+        costs = [result.cost for result in self.ranked[:2]]
+        return saving(*costs) if len(costs) == 2 else None
+
+    @property
+    def monthly_lead(self) -> Decimal | None:
+        return self.ranked[1].per_month - self.ranked[0].per_month if len(self.ranked) > 1 else None
+
+    def frontier(self) -> list[Result]:
+        """The models that no other beats on both success rate and cost per success."""
+        found: list[Result] = []
+        for result in sorted(self.results, key=lambda result: (result.cost, -result.success)):
+            if not found or result.success > found[-1].success:
+                found.append(result)
+        return found
+
+    def inseparable(self) -> list[tuple[Result, Result]]:
+        """Pairs, the cheaper first, whose order the measurements or the ranges leave open."""
+        return [pair for pair in combinations(self.ranked, 2) if self._too_close(*pair)]
+
+    def _too_close(self, cheaper: Result, dearer: Result) -> bool:
+        logged = cheaper.candidate.measured
+        if logged and dearer.candidate.measured and _as_measured(self.scenario, self.by_success):
+            return dearer.name in logged.tied_with
+        return cheaper.range.high is None or cheaper.range.high >= dearer.range.low
+
+
+def compare(scenario: Scenario, book: PriceBook) -> Comparison:
+    pricer = TaskPricer(scenario, book, scenario.priced_on or datetime.now(UTC).date())
+    attempts = [(candidate, pricer.attempt(candidate)) for candidate in scenario.models]
+    priced = [(candidate, attempt, attempt.cost) for candidate, attempt in attempts if attempt.cost is not None]
+    by_success = bool(priced) and all(candidate.success_rate for candidate, _, _ in priced)
+    results = [_result(scenario, by_success, *row) for row in priced]
+    return Comparison(pricer, by_success, results, [pair for pair in attempts if pair[1].cost is None])
+
+
+def per_success(scenario: Scenario, attempt: Decimal, success: Decimal, wrong: Decimal) -> Decimal:
+    """An escalated task is taken to end right, so only the model's own accepted answers need cleaning up."""
+    cleanup = wrong * scenario.cleanup_cost
+    if scenario.on_failure == "retry":
+        return attempt / success + cleanup
+    return attempt + (1 - success) * (scenario.escalation_cost or 0) + success * cleanup
+
+
+def saving(cost: Decimal, before: Decimal) -> Decimal:
+    return 1 - cost / before if before else Decimal(0)
+
+
+def _result(scenario: Scenario, by_success: bool, candidate: Candidate, attempt: Attempt, price: Decimal) -> Result:
+    success = candidate.success_rate
+    finished = per_success(scenario, price, success, candidate.wrong_rate) if success else None
+    if max(price, finished or 0) > MAX_TASK_COST:
+        raise InputError(f"{candidate.name}: one task would cost over {money(MAX_TASK_COST, compact=True)}.")
+    cost = finished if by_success and finished is not None else price
+    spread = _success_range(scenario, candidate, price) if by_success else _attempt_range(scenario, candidate, price)
+    clears_bar = not success or success >= (scenario.quality_bar or 0)
+    return Result(candidate, attempt, price, finished, cost, spread, cost * scenario.tasks_per_month, clears_bar)
+
+
+def _as_measured(scenario: Scenario, by_success: bool) -> bool:
+    """A log's cost per success is that of retrying, with no other costs."""
+    plain = scenario.on_failure == "retry" and not scenario.cleanup_cost
+    return not scenario.tool_call_cost and (plain or not by_success)
+
+
+def _repriced(bounds: tuple[Decimal, Decimal | None] | None, logged: Measured, price: Decimal) -> Interval:
+    """A measured range, moved as the cost of an attempt has moved since."""
+    low, high = bounds or (Decimal(0), None)
+    scale = price / logged.cost_per_attempt if logged.cost_per_attempt else 1
+    return Interval(low * scale, high and high * scale)
+
+
+def _attempt_range(scenario: Scenario, candidate: Candidate, price: Decimal) -> Interval:
+    if logged := candidate.measured:
+        return _repriced(logged.attempt_range, logged, price)
+    margin = (price - (candidate.turns - 1) * scenario.tool_call_cost) * scenario.token_margin
+    return Interval(price - margin, price + margin)
+
+
+def _success_range(scenario: Scenario, candidate: Candidate, price: Decimal) -> Interval:
+    logged, success = candidate.measured, candidate.success_rate or Decimal(1)
+    if logged and logged.per_success_range and _as_measured(scenario, by_success=True):
+        return _repriced(logged.per_success_range, logged, price)
+    assumed = (max(success - scenario.success_margin, Decimal(0)), min(success + scenario.success_margin, Decimal(1)))
+    rates = (logged and logged.success_range) or assumed
+    prices = _attempt_range(scenario, candidate, price)
+    corners = [
+        None
+        if attempt is None or (scenario.on_failure == "retry" and not rate)
+        else per_success(scenario, attempt, rate, candidate.wrong_rate)
+        for attempt in prices
+        for rate in rates
+    ]
+    bounded = [corner for corner in corners if corner is not None]
+    return Interval(min(bounded, default=Decimal(0)), None if None in corners else max(bounded))

@@ -1,0 +1,164 @@
+"""A comparison as the page saves it and `costlib compare` reads it."""
+
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, field_validator, model_validator
+
+from costlib.documents import Document, from_yaml, rules
+from costlib.pricing.own import TokenRates
+
+MAX_MODELS = 6
+MAX_TURNS = 1000
+MAX_TOKENS = 20_000_000
+# The same for every model, so that it says nothing about any of them.
+_STARTING_TASK: dict[str, Any] = {"prompt_tokens": 2000, "answer_tokens": 500}
+TASK_FIELDS = ("prompt_tokens", "answer_tokens", "reasoning_tokens", "turns", "tool_call_tokens", "tool_result_tokens")
+
+
+def _between(low: str | int, high: int, rule: str = "") -> AfterValidator:
+    def check(number: Decimal) -> Decimal:
+        if not Decimal(low) <= number <= high:
+            raise ValueError(f"must be {rule or f'from {low} to {high:,}'}")
+        return number
+
+    return AfterValidator(check)
+
+
+# Means over many tasks, so they need not be whole.
+Tokens = Annotated[Decimal, _between(0, MAX_TOKENS)]
+Dollars = Annotated[Decimal, _between(0, 1_000_000)]
+Share = Annotated[Decimal, _between(0, 1, "from 0 to 1 (100%)")]
+SuccessRate = Annotated[Decimal, _between("0.000001", 1, "above 0 and at most 1 (100%)")]
+Bound = Annotated[Decimal, _between(0, 10**9)]
+OnFailure = Literal["retry", "escalate"]
+
+
+class Measured(Document):
+    """What a log showed for a model whose figures were taken from it. The ranges are 95% intervals."""
+
+    tasks: Annotated[int, Field(ge=1)]
+    cost_per_attempt: Bound
+    attempt_range: tuple[Bound, Bound | None] | None = None
+    success_range: tuple[Share, Share] | None = None
+    per_success_range: tuple[Bound, Bound | None] | None = None
+    tied_with: tuple[str, ...] = ()
+
+
+class Candidate(Document):
+    name: Annotated[str, Field(min_length=1, max_length=300)]
+    model: str | None = None
+    provider: str | None = None
+    tier: str | None = None
+    region: str | None = None
+    rates: TokenRates | None = None
+    prompt_tokens: Tokens
+    turns: Annotated[Decimal, _between(1, MAX_TURNS)] = Decimal(1)
+    tool_call_tokens: Tokens = Decimal(0)
+    tool_result_tokens: Tokens = Decimal(0)
+    reasoning_tokens: Tokens = Decimal(0)
+    answer_tokens: Tokens
+    caching: bool = False
+    # The shares of all input read from and written to a cache, where they are known. `caching` replaces them.
+    cache_shares: tuple[Share, Share] | None = None
+    success_rate: SuccessRate | None = None
+    # The share of accepted answers that are wrong.
+    wrong_rate: Share = Decimal(0)
+    measured: Measured | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _named_after_its_model(cls, fields: Any) -> Any:
+        return {"name": fields["model"], **fields} if isinstance(fields, dict) and fields.get("model") else fields
+
+    @field_validator("rates")
+    @classmethod
+    def _has_both_rates(cls, rates: TokenRates | None) -> TokenRates | None:
+        if rates and None in (rates.input, rates.output):
+            raise ValueError("give both an input and an output rate")
+        return rates
+
+    @model_validator(mode="after")
+    def _has_a_price(self) -> Self:
+        if not (self.model or self.rates):
+            raise ValueError("give a `model` or its `rates`")
+        if self.rates and (self.tier or self.region):
+            raise ValueError("`rates` apply as they are, so leave out `tier` and `region`")
+        return self
+
+
+class Levers(Document):
+    caching: bool = False
+    reasoning_off: bool = False
+    batch: bool = False
+    output_cap: Annotated[int, Field(ge=1, le=MAX_TOKENS)] | None = None
+    route_to: str | None = None
+    route_share: Share = Decimal("0.5")
+
+
+class Scenario(Document):
+    illustrative: bool = False
+    on_failure: OnFailure = "retry"
+    escalation_cost: Dollars | None = Field(None, validate_default=True)
+    tasks_per_month: Annotated[Decimal, _between(0, 10**11)] = Decimal(100_000)
+    quality_bar: Share | None = None
+    tool_call_cost: Dollars = Decimal(0)
+    cleanup_cost: Dollars = Decimal(0)
+    # The share of the prompt that every task has in common, and so finds in a warm cache.
+    shared_prompt: Share = Decimal(0)
+    # How far off the figures that were not measured may be.
+    token_margin: Share = Decimal("0.1")
+    success_margin: Share = Decimal("0.05")
+    priced_on: Annotated[date, Field(ge=date(2015, 1, 1), le=date(2100, 1, 1))] | None = None
+    levers: Levers | None = None
+    models: Annotated[tuple[Candidate, ...], Field(max_length=MAX_MODELS)]
+
+    @field_validator("escalation_cost")
+    @classmethod
+    def _needed_to_escalate(cls, cost: Decimal | None, info: Any) -> Decimal | None:
+        if cost is None and info.data.get("on_failure") == "escalate":
+            raise ValueError("say what one escalation costs")
+        return cost
+
+    @model_validator(mode="after")
+    def _names_are_sound(self) -> Self:
+        names = [candidate.name for candidate in self.models]
+        if not names:
+            raise ValueError("models: give at least one")
+        if repeated := [name for name in names if names.count(name) > 1]:
+            raise ValueError(f"two models are called “{repeated[0]}”")
+        if self.levers and self.levers.route_to not in (None, *names):
+            raise ValueError(f"levers.route_to: no model here is called “{self.levers.route_to}”")
+        return self
+
+    def with_models(self, models: Sequence[Candidate]) -> "Scenario":
+        """With these in place of its own, and so no longer the example."""
+        routable = self.levers and self.levers.route_to in [candidate.name for candidate in models]
+        levers = self.levers if routable else self.levers and self.levers.model_copy(update={"route_to": None})
+        return self.model_copy(update={"models": tuple(models), "illustrative": False, "levers": levers})
+
+    def choosing(self, names: Sequence[str]) -> "Scenario":
+        """With the models so named. A new one gets the user's task, never a success rate or the example's figures."""
+        known = {} if self.illustrative else {candidate.name: candidate for candidate in self.models}
+        return self.with_models([known.get(name) or Candidate(name=name, model=name, **self._task()) for name in names])
+
+    def adding_own_rates(self) -> "Scenario":
+        """With one more model, whose rates the user is to type."""
+        kept = () if self.illustrative else self.models
+        name = min({f"Own rates {n + 1}" for n in range(MAX_MODELS)} - {candidate.name for candidate in kept})
+        rates = TokenRates(input=Decimal(1), output=Decimal(1))
+        return self.with_models([*kept, Candidate(name=name, rates=rates, **self._task())])
+
+    def _task(self) -> dict[str, Any]:
+        real = (candidate.model_dump(include=set(TASK_FIELDS)) for candidate in self.models if candidate.model)
+        return next(real, _STARTING_TASK)
+
+
+def parse(text: str | bytes, name: str) -> Scenario:
+    return from_yaml(Scenario, text, name)
+
+
+def example() -> Scenario:
+    return rules(Scenario, "comparison-example.yaml")

@@ -1,0 +1,72 @@
+"""The decision note: a comparison on one page."""
+
+from collections.abc import Sequence
+
+from costlib.planning.comparison.results import Comparison
+from costlib.planning.comparison.what_if import Effect
+from costlib.pricing.money import count, money
+from costlib.reports import comparison_charts as charts
+from costlib.reports import comparison_tables as tables
+from costlib.reports import comparison_words as words
+from costlib.reports.charts import Palette
+from costlib.reports.one_pager import KeyFigure, Notes, Section, one_pager
+
+_CHART_HEIGHT = 230
+
+
+def key_figures(comparison: Comparison) -> list[KeyFigure]:
+    """The winner's."""
+    winner, volume = comparison.winner, comparison.scenario.tasks_per_month
+    if not winner:
+        return []
+    spread, unit = words.money_range(winner.range), "tasks" if comparison.by_success else "attempts"
+    finished = "unknown" if winner.per_success is None else money(winner.per_success)
+    figures = [
+        KeyFigure("Cost per attempt", money(winner.per_attempt), "" if comparison.by_success else spread),
+        KeyFigure("Cost per success", finished, spread if comparison.by_success else "Needs every success rate"),
+        KeyFigure(
+            f"A month of {count(volume, compact=True)} {unit}",
+            money(winner.per_month, compact=True),
+            words.money_range(winner.range, volume),
+        ),
+    ]
+    if comparison.monthly_lead is not None:
+        lead = money(comparison.monthly_lead, compact=True)
+        figures.append(KeyFigure("Saved a month", lead, f"Against {comparison.ranked[1].name}"))
+    return figures
+
+
+def decision_note(comparison: Comparison, effects: Sequence[Effect], palette: Palette) -> str:
+    """`effects` are the levers on the winner."""
+    winner, useful = comparison.winner, [effect for effect in effects if effect.saving]
+    sections = [
+        Section("The figures", [tables.costs(comparison), Notes(words.cautions(comparison))]),
+        *_charts(comparison, palette),
+    ]
+    if lines := words.break_even_lines(comparison):
+        sections.append(Section("What would change the choice", [Notes(lines)]))
+    if winner and useful:
+        sections.append(Section(f"Levers on {winner.name}", [tables.levers(comparison, useful)]))
+    sections.append(Section("Assumptions", [tables.inputs(comparison), Notes(words.assumptions(comparison)[:-1])]))
+    return one_pager(
+        f"Decision note: {winner.name}" if winner else "Decision note",
+        words.verdict(comparison),
+        key_figures(comparison),
+        sections,
+        subtitle=f"{words.ILLUSTRATIVE * comparison.scenario.illustrative} {words.price_date(comparison)}".strip(),
+        footer="Made with Costlib. Tokens times rates is an estimate, not an invoice.",
+    )
+
+
+def _charts(comparison: Comparison, palette: Palette) -> list[Section]:
+    if not comparison.results:
+        return []
+    drawn = {"The five drivers: outward is better": charts.radar(comparison, palette)}
+    if len(comparison.results) > 1:
+        end, start, *_ = comparison.in_order
+        drawn[f"Where the gap per {comparison.unit} comes from"] = charts.bridge(comparison, start, end)
+    if comparison.by_success:
+        drawn["Cost against success rate"] = charts.frontier(comparison, palette)
+    if comparison.has_loops:
+        drawn["Context growth"] = charts.context_growth(comparison, palette)
+    return [Section(title, [chart.update_layout(height=_CHART_HEIGHT)], half=True) for title, chart in drawn.items()]

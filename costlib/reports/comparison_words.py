@@ -1,0 +1,173 @@
+"""A comparison in sentences: the verdict, what could overturn it, and what it assumes."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from costlib.planning.comparison import break_evens
+from costlib.planning.comparison.drivers import blended_price
+from costlib.planning.comparison.evidence import MIN_TASKS, Evidence
+from costlib.planning.comparison.results import Comparison, Result
+from costlib.planning.intervals import Interval
+from costlib.pricing.buckets import TITLES, Bucket
+from costlib.pricing.money import count, money, percent, plural
+
+ILLUSTRATIVE = "Illustrative: this is AWS's worked example, and neither model is real."
+_DRIFT = Decimal("0.01")
+
+
+def verdict(comparison: Comparison) -> str:
+    if not comparison.results:
+        return "None of these models has a price."
+    if not comparison.winner:
+        return f"No model reaches the quality bar of {percent(comparison.scenario.quality_bar)}."
+    winner, *others = comparison.ranked
+    cost = f"{money(winner.cost)} per {comparison.unit}"
+    if not others and len(comparison.results) > 1:
+        return f"{winner.name} is the only model that reaches the quality bar, at {cost}."
+    if not others:
+        return f"{winner.name} costs {cost}."
+    rival = others[0]
+    if not comparison.lead:
+        return f"{winner.name} and {rival.name} cost the same: {cost}."
+    price, rival_price = blended_price(comparison, winner), blended_price(comparison, rival)
+    times = round(price / rival_price, 1) if rival_price else 1
+    despite = f", though its tokens cost {count(times)}× as much" if times > 1 else ""
+    return (
+        f"{winner.name} costs {_whole_percent(comparison.lead)} less per {comparison.unit} than {rival.name}: "
+        f"{money(winner.cost)} against {money(rival.cost)}{despite}."
+    )
+
+
+def cautions(comparison: Comparison) -> list[str]:
+    """What a reader must know before acting on the verdict."""
+    found = [_unpriced(comparison, model.name, attempt.rates[0].notes) for model, attempt in comparison.unpriced]
+    if lacking := [result.name for result in comparison.results if result.per_success is None]:
+        found.append(f"This is per attempt only, as there is no success rate for {', '.join(lacking)}.")
+    winner = comparison.winner
+    if winner and (cheaper := [r.name for r in comparison.results if not r.clears_bar and r.cost < winner.cost]):
+        found.append(f"Cheaper, but below the quality bar: {', '.join(cheaper)}.")
+    for one, other in comparison.inseparable():
+        if one is winner and one.candidate.measured and other.candidate.measured:
+            found.append(f"The data cannot separate {one.name} from {other.name}. Measure more tasks.")
+        elif one is winner:
+            found.append(f"{one.name} and {other.name} are too close to call: their ranges overlap.")
+    return found + list(_if_failures_went_the_other_way(comparison))
+
+
+def break_even_lines(comparison: Comparison) -> list[str]:
+    found = []
+    for point in break_evens.success_rates(comparison):
+        name, rate, now = point.result.name, percent(point.success_rate), percent(point.result.success)
+        wins = point.result is comparison.winner
+        if point.success_rate is None:
+            found.append(f"{name} {'wins' if wins else 'loses'} at any success rate.")
+        else:
+            side = "below" if point.success_rate < point.result.success or (wins and rate == now) else "above"
+            found.append(f"{name} would {'lose' if wins else 'win'} {side} a success rate of {rate}. It has {now}.")
+    if len(comparison.ranked) > 1 and (winners := break_evens.escalation_winners(comparison)):
+        changes = [f"{result.name} wins once an escalation costs over {money(cost)}" for cost, result in winners[1:]]
+        always = f"{winners[0][1].name} wins whatever an escalation costs"
+        found.append(f"With failures escalated, {'; '.join(changes) or always}.")
+    return found
+
+
+def assumptions(comparison: Comparison) -> list[str]:
+    scenario, models = comparison.scenario, [result.candidate for result in comparison.results]
+    retried = "A failure is tried again until it succeeds, and tries are independent."
+    escalated = f"A failure is escalated once, for {money(scenario.escalation_cost)}, and that finishes the task."
+    margins = f"tokens may be {percent(scenario.token_margin)} off"
+    margins += f" and success rates {count(scenario.success_margin * 100)} points" if comparison.by_success else ""
+    lines = {
+        ILLUSTRATIVE: scenario.illustrative,
+        "Every turn sends the whole history and tool results again. Reasoning is billed as output, once.": True,
+        retried if scenario.on_failure == "retry" else escalated: comparison.by_success,
+        f"Figures that were not measured are your assumptions. Their ranges suppose that {margins}.": (
+            not all(model.measured for model in models)
+        ),
+        f"Each tool call costs {money(scenario.tool_call_cost)}, one for every turn but the last.": (
+            scenario.tool_call_cost
+        ),
+        f"A wrong answer that was accepted costs {money(scenario.cleanup_cost)} to clean up.": scenario.cleanup_cost,
+        f"The quality bar is a success rate of {percent(scenario.quality_bar)}.": scenario.quality_bar,
+        f"With caching, {percent(scenario.shared_prompt)} of the first prompt is cached already, each turn reads "
+        "what the one before sent, and no prompt is too short to cache.": any(model.caching for model in models),
+    }
+    of_models = [line for result in comparison.results for line in _of_a_model(comparison, result)]
+    return [line for line, holds in lines.items() if holds] + of_models + [price_date(comparison)]
+
+
+def price_date(comparison: Comparison) -> str:
+    day, version = comparison.pricer.day, comparison.pricer.book.catalogue.version
+    listed = any(not model.rates for model in comparison.scenario.models)
+    return f"Prices as of {day.day} {day:%b %Y}, from {version if listed else 'the rates in the scenario'}."
+
+
+def finding(evidence: Evidence) -> str:
+    """What a log shows, in a sentence."""
+    ranked, unit = evidence.ranked, "success" if evidence.by_success else "task"
+    if not ranked:
+        return "No model here has both a price and a task that succeeded."
+    best, cost = ranked[0], f"{money(evidence.figure(ranked[0]))} per {unit}"
+    if tied := [name for pair in evidence.inseparable if best.model in pair for name in pair if name != best.model]:
+        return (
+            f"The data cannot separate {best.model}, at {cost}, from {' or '.join(tied)}. "
+            f"It takes more tasks, and never fewer than {MIN_TASKS} each."
+        )
+    if len(ranked) == 1:
+        return f"{best.model} cost {cost}, over {plural(best.tasks, 'task')}."
+    rival = f"{money(evidence.figure(ranked[1]))} for {ranked[1].model}"
+    return f"{best.model} was cheapest, at {cost} against {rival}. The gap is more than chance."
+
+
+def money_range(interval: Interval | None, times: Decimal | int = 1) -> str:
+    if interval is None:
+        return "no range"
+    low = money(interval.low * times, compact=True)
+    return f"{low} or more" if interval.high is None else f"{low} to {money(interval.high * times, compact=True)}"
+
+
+def _whole_percent(share: Decimal) -> str:
+    """A lead is never rounded to none or to all."""
+    return percent(round(share, 2) if _DRIFT <= share <= 1 - _DRIFT else share)
+
+
+def _unpriced(comparison: Comparison, name: str, reasons: tuple[str, ...]) -> str:
+    model = next(model for model in comparison.scenario.models if model.name == name)
+    book = comparison.pricer.book
+    near = [] if book.identify(model.model, model.provider).entry else book.suggestions(model.model or "")[:3]
+    hint = [f"Near names: {', '.join(near)}."] if near else []
+    return " ".join([f"{name} is unpriced, and left out.", *reasons, *hint])
+
+
+def _if_failures_went_the_other_way(comparison: Comparison) -> Iterator[str]:
+    winner, retried = comparison.winner, comparison.scenario.on_failure == "retry"
+    if not (winner and comparison.by_success):
+        return
+    opening = f"If failures were {'escalated' if retried else 'retried'} instead,"
+    if other := break_evens.other_answer(comparison):
+        if other.winner and other.winner.name != winner.name:
+            yield f"{opening} {other.winner.name} would win, at {money(other.winner.cost)} per success."
+        return
+    winners = break_evens.escalation_winners(comparison)
+    if winners[-1][1] is not winner:
+        cost, result = winners[-1]
+        yield f"{opening} {result.name} would win once an escalation costs over {money(cost)}."
+    if len(winners) > 1 and winners[0][1] is not winner:
+        yield f"{opening} {winners[0][1].name} would win while an escalation costs under {money(winners[1][0])}."
+
+
+def _of_a_model(comparison: Comparison, result: Result) -> Iterator[str]:
+    model, attempt = result.candidate, result.attempt
+    if logged := model.measured:
+        moved = abs(result.per_attempt - logged.cost_per_attempt) > logged.cost_per_attempt * _DRIFT
+        was = f" In the log an attempt cost {money(logged.cost_per_attempt)}, at its own prices and mix of calls."
+        yield f"{model.name}: the means of {plural(logged.tasks, 'measured task')}, with 95% ranges.{was * moved}"
+    yield from dict.fromkeys(f"{model.name}: {note}" for rate in attempt.rates for note in rate.notes)
+    if len({rate.quoted(Bucket.INPUT) for rate in attempt.rates}) > 1:
+        yield f"{model.name}: its later turns pay the long-context rate."
+    for bucket in (Bucket.CACHE_READ, Bucket.CACHE_WRITE):
+        if attempt.quantities.get(bucket) and bucket in attempt.rates[0].borrowed:
+            yield f"{model.name}: it has no rate for {TITLES[bucket].lower()}, so they are priced as uncached input."
+    entry = comparison.pricer.book.identify(model.model, model.provider).entry
+    if entry and (window := entry.model.context_window) and attempt.turns[-1].prompt > window:
+        yield f"{model.name}: its last turn sends more than its context window of {count(window)} tokens."
