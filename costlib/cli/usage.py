@@ -6,12 +6,14 @@ from typing import Annotated
 import typer
 
 from costlib.cli import options as shared
+from costlib.cli.budgets import PolicyFile
 
 
 def report(
     files: shared.Files = None,
-    by: Annotated[str, typer.Option(help="hour, day, week, month, model, provider or labels, with commas.")] = "model",
+    by: Annotated[str, typer.Option(help="Any of hour, day, week, month, model, group or a label.")] = "model",
     tz: Annotated[str, typer.Option(help="The time zone of days, such as Europe/Paris.")] = "UTC",
+    policy: PolicyFile = None,
     model: shared.Model = None,
     provider: shared.Provider = None,
     day: shared.Day = None,
@@ -25,7 +27,9 @@ def report(
     from costlib.reports import usage_report
 
     options = shared.read_options(day, day_first, decimal_mark, mapping)
-    result = usage_report.report(*files or (), by=by, zone=tz, model=model, provider=provider, options=options)
+    result = usage_report.report(
+        *files or (), by=by, zone=tz, policy=policy, model=model, provider=provider, options=options
+    )
     if as_json:
         output.print_json(result.to_dict())
     else:

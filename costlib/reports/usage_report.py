@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from costlib.control.groups import GROUP, labels_needed, with_groups
+from costlib.control.policy import stored
 from costlib.ledger import zones
 from costlib.ledger.manifest import Attribution
 from costlib.ledger.opening import open_ledger
@@ -45,15 +47,22 @@ def report(
     *files: str | Path,
     by: str | Sequence[str] = "model",
     zone: str = "UTC",
+    policy: str | Path | None = None,
     model: str | None = None,
     provider: str | None = None,
     options: ReadOptions | None = None,
 ) -> Report:
-    """Prices `files`, or with none the stored workspace. `model` and `provider` fill what a file lacks."""
+    """Prices `files`, or with none the stored workspace. `model` and `provider` fill what a file lacks.
+
+    The `policy` file, or else the stored policy, gives own rates and the dimension `group`.
+    """
     zones.zone(zone)
     dimensions = tuple(filter(None, map(label_name, by.split(",") if isinstance(by, str) else by)))
-    options = replace(options or ReadOptions(), only_labels=frozenset(dimensions))
-    with open_ledger(files, options, Attribution(model=model, provider=provider)) as (ledger, notices):
+    rules = stored.given_or_stored(policy)
+    wanted = [*dimensions, *(labels_needed(rules) if GROUP in dimensions else ())]
+    options = replace(options or ReadOptions(), only_labels=frozenset(wanted))
+    with open_ledger(files, options, Attribution(model=model, provider=provider), rules.rates) as (ledger, notices):
+        ledger = with_groups(ledger, rules) if rules.rules else ledger
         selection = Selection(zone=zone)
         notices += pricing_notices(ledger.by_line(selection))
         return Report(dimensions, ledger.total(selection), ledger.totals(dimensions, selection), notices)

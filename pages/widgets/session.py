@@ -6,6 +6,9 @@ from tempfile import TemporaryDirectory
 import streamlit as st
 
 from costlib import demo
+from costlib.control.groups import with_groups
+from costlib.control.policy import stored
+from costlib.control.policy.document import Policy
 from costlib.ledger.ledger import Ledger
 from costlib.ledger.workspace import Workspace
 from costlib.pricing.book import PriceBook
@@ -47,8 +50,15 @@ def workspace() -> Workspace:
 
 
 def ledger() -> Ledger:
-    current = workspace()
-    return _ledger(current.version(), current)
+    """With the dimension `group`, once the policy has a rule."""
+    current, rules = workspace(), policy()
+    usage = _ledger(current.version(), current)
+    return with_groups(usage, rules) if rules.rules else usage
+
+
+def policy() -> Policy:
+    """Read on every run, so that an edit shows at once."""
+    return stored.load(workspace())
 
 
 def book() -> PriceBook:

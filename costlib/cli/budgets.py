@@ -1,0 +1,53 @@
+"""`costlib budgets`."""
+
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from costlib.cli import options as shared
+
+PolicyFile = Annotated[Path | None, typer.Option("--policy", help="A policy in YAML. With none, the stored policy.")]
+
+
+def budgets(
+    files: shared.Files = None,
+    policy: PolicyFile = None,
+    log: Annotated[bool, typer.Option("--log", help="Also list each alert, and who was blocked when.")] = False,
+    who: Annotated[str, typer.Option(help="The label that blocked requests are listed under, such as user.")] = "group",
+    recommend: Annotated[
+        float | None,
+        typer.Option(min=0, max=100, metavar="PERCENT", help="Find the smallest limits that block at most this share."),
+    ] = None,
+    model: shared.Model = None,
+    provider: shared.Provider = None,
+    day: shared.Day = None,
+    day_first: shared.DayFirst = None,
+    decimal_mark: shared.DecimalMark = None,
+    mapping: shared.Columns = None,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Replay a budget policy over usage files, or the stored workspace. Blocks nothing live."""
+    from costlib.cli import output
+    from costlib.control.policy import gateway
+    from costlib.reports import budget_report
+
+    result = budget_report.budgets(
+        *files or (),
+        policy=policy,
+        who=who,
+        block_share=None if recommend is None else Decimal(str(recommend)) / 100,
+        model=model,
+        provider=provider,
+        options=shared.read_options(day, day_first, decimal_mark, mapping),
+    )
+    if as_json:
+        output.print_json(result.to_dict())
+        return
+    for table in result.tables() + (result.logs() if log else []):
+        output.print_table(table)
+    output.print_notes(result.notices)
+    output.print_notes(
+        f"Google's gateway would not accept this. {fault}" for fault in gateway.objections(result.policy)
+    )

@@ -1,0 +1,70 @@
+"""What each rule captures, which rules can never match, and who is left over."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from itertools import product
+
+from costlib.control.groups import GROUP, first_match, labels_needed, usage_columns, with_groups
+from costlib.control.policy.document import UNMATCHED, Policy, Rule
+from costlib.ledger.ledger import Derived, Ledger
+from costlib.ledger.selection import Selection, Totals
+
+_RULE = "policy_rule_number"
+SHADOWED = "Can never match: earlier rules take everything that it names."
+
+
+@dataclass(frozen=True)
+class Capture:
+    rule: Rule
+    usage: Totals | None
+    # Why it captures nothing.
+    fault: str | None
+
+
+def captures(ledger: Ledger, policy: Policy) -> list[Capture]:
+    numbers = [str(n) for n in range(len(policy.rules))]
+    expression = first_match(policy.rules, numbers, usage_columns(ledger), ledger.book.catalogue)
+    rows = ledger.with_dimension(Derived(_RULE, expression, labels_needed(policy))).totals([_RULE])
+    usage = {row.key[_RULE]: row for row in rows}
+    return [
+        Capture(rule, usage.get(number), None if number in usage else _fault(ledger, rule, policy.rules[: int(number)]))
+        for number, rule in zip(numbers, policy.rules, strict=True)
+    ]
+
+
+def unmatched(ledger: Ledger, policy: Policy, by: str) -> list[Totals]:
+    """The usage that no rule matches, costliest first."""
+    return with_groups(ledger, policy).totals([by], Selection(where={GROUP: [UNMATCHED]}))
+
+
+def missing_fields(ledger: Ledger, rule: Rule) -> list[str]:
+    return [field for field, values in rule.match.items() if None not in values and not usage_columns(ledger)(field)]
+
+
+def is_shadowed(rule: Rule, earlier: Sequence[Rule]) -> bool:
+    """Whether earlier rules take all that `rule` names, whatever the usage."""
+    wider = [other for other in earlier if other.match.keys() <= rule.match.keys()]
+    # Only the fields that those rules look at can tell one case from another.
+    fields = [field for field in rule.match if any(field in other.match for other in wider)]
+    cases = (dict(zip(fields, values, strict=True)) for values in product(*(rule.match[field] for field in fields)))
+    return all(any(_takes(other, case) for other in wider) for case in cases)
+
+
+def _fault(ledger: Ledger, rule: Rule, earlier: Sequence[Rule]) -> str:
+    if is_shadowed(rule, earlier):
+        return SHADOWED
+    if missing := missing_fields(ledger, rule):
+        return f"Matches nothing: no usage has the label “{missing[0]}”."
+    return "Matches none of the usage that earlier rules leave." if earlier else "Matches none of the usage."
+
+
+def _takes(rule: Rule, case: dict[str, str | None]) -> bool:
+    return all(any(_covers(value, case[field]) for value in values) for field, values in rule.match.items())
+
+
+def _covers(pattern: str | None, value: str | None) -> bool:
+    """`value` may be a wildcard too, and a `?` cannot stand for its `*`."""
+    if pattern is None or value is None:
+        return pattern is value
+    return fnmatchcase(value.lower(), pattern.lower().replace("[", "[[]").replace("?", "[!*]"))

@@ -1,0 +1,1 @@
+"""A policy replayed over logged traffic, the way a gateway would have applied it."""

@@ -1,0 +1,109 @@
+"""A whole policy over a ledger, and what a reader must know about the result."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from costlib.control.groups import GROUP, with_groups
+from costlib.control.groups_review import missing_fields
+from costlib.control.policy.document import Policy, Pool
+from costlib.control.replay.outcome import Alert, Blocked, Fit, Outcome
+from costlib.control.replay.pool import PoolReplay
+from costlib.control.replay.traffic import IS_REFUSED, OUTSIDE, of_pools, with_pool
+from costlib.ledger.ledger import Ledger
+from costlib.ledger.selection import Totals
+from costlib.pricing.buckets import TOKENS
+from costlib.pricing.money import count, plural
+
+NOT_LIVE = "This is a replay of logged traffic. It blocks nothing live."
+_NO_LATENCY = "The usage has no latency, so each request counts as it starts, and overshoot is a lower bound."
+_FITS = {
+    Fit.SUMS: "has rows that sum many requests or have no time of day. They show when the limit was passed, "
+    "but not which requests were blocked, so all of them count as admitted.",
+    Fit.NEEDS_UTC: "cannot be replayed: its rows are UTC totals, which fit only UTC periods. Set its time zone to UTC.",
+    Fit.TOO_COARSE: "cannot be replayed: its rows are coarser than its reset period. "
+    "Import finer usage, or choose a longer period.",
+}
+
+
+@dataclass(frozen=True)
+class Replay:
+    # All logged traffic, blocked or not.
+    groups: list[Totals]
+    pools: list[Outcome]
+    # By name, the pools that have traffic: for burn-downs and recommended limits.
+    replays: dict[str, PoolReplay]
+    notices: list[str]
+
+    @property
+    def alerts(self) -> list[Alert]:
+        return sorted((alert for pool in self.pools for alert in pool.alerts), key=lambda alert: alert.time)
+
+    @property
+    def blocked(self) -> list[Blocked]:
+        rows = (row for pool in self.pools for row in pool.blocked)
+        return sorted(rows, key=lambda row: (row.first, row.who or ""))
+
+    @property
+    def blocked_requests(self) -> int | None:
+        """Of the pools that can tell. None if they block nothing and another cannot tell."""
+        counts = [pool.blocked_requests for pool in self.pools]
+        return sum(filter(None, counts)) or (None if None in counts else 0)
+
+    @property
+    def spend_avoided(self) -> Decimal | None:
+        amounts = [pool.spend_avoided for pool in self.pools]
+        return sum(filter(None, amounts), Decimal(0)) or (None if None in amounts else Decimal(0))
+
+    def recommended_limit(self, name: str, share: Decimal) -> Decimal | None:
+        return self.replays[name].recommended_limit(share) if name in self.replays else None
+
+
+def replay(ledger: Ledger, policy: Policy, who: str = GROUP) -> Replay:
+    """`who` is the dimension that blocked requests are reported under. The policy's rates are the ledger's affair."""
+    ledger = with_groups(ledger, policy)
+    groups, notices = ledger.totals([GROUP]), list(_rule_notices(ledger, policy))
+    if not policy.pools:
+        return Replay(groups, [], {}, notices)
+    names = dict(
+        ledger.query(f"SELECT DISTINCT hash(who), who FROM (SELECT {ledger.column(who)} who FROM {ledger.rows([who])})")
+    )
+    traffic = zip(policy.pools, of_pools(ledger, policy.pools, who), strict=True)
+    replays = {pool.name: PoolReplay(pool, rows) for pool, rows in traffic if len(rows.start)}
+    pools = [replays[pool.name].outcome(names) if pool.name in replays else Outcome(pool) for pool in policy.pools]
+    notices += [notice for outcome in pools if outcome.pool for notice in _pool_notices(outcome.pool, outcome)]
+    outside, refused = _aside(ledger, policy)
+    if any(pool.models for pool in policy.pools):
+        pools.append(Outcome(None, admitted_tokens=outside))
+    if refused:
+        notices.append(f"{plural(refused, 'call')} that the provider refused can be blocked, but use none of a pool.")
+    if "latency_ms" not in ledger.store.parts.columns and any(run.fit is Fit.REQUESTS for run in replays.values()):
+        notices.append(_NO_LATENCY)
+    return Replay(groups, pools, replays, notices)
+
+
+def fit_notice(outcome: Outcome) -> str | None:
+    return f"The pool “{outcome.name}” {_FITS[outcome.fit]}" if outcome.fit in _FITS else None
+
+
+def _aside(ledger: Ledger, policy: Policy) -> tuple[int, int]:
+    """The tokens outside the pools' model lists, and the number of refused calls."""
+    outside = f"sum({ledger.store.parts.tokens(TOKENS)}) FILTER (pool = {OUTSIDE} AND NOT {IS_REFUSED})"
+    refused = f"sum(records) FILTER (pool <> {OUTSIDE} AND {IS_REFUSED})"
+    tokens, calls = ledger.query(
+        f"SELECT {outside}, {refused} FROM {with_pool(ledger, policy.pools, ledger.rows([GROUP]))}"
+    )[0]
+    return tokens or 0, calls or 0
+
+
+def _rule_notices(ledger: Ledger, policy: Policy) -> Iterator[str]:
+    for field in dict.fromkeys(field for rule in policy.rules for field in missing_fields(ledger, rule)):
+        yield f"No usage has the label “{field}”, so the rules that name it match nothing."
+
+
+def _pool_notices(pool: Pool, outcome: Outcome) -> Iterator[str]:
+    if notice := fit_notice(outcome):
+        yield notice
+    if outcome.unpriced_tokens:
+        effect = "its money limit cannot count" if pool.max_cost else "the spend avoided leaves out"
+        yield f"The pool “{pool.name}” has {count(outcome.unpriced_tokens)} unpriced tokens, which {effect}."

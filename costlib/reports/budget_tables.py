@@ -1,0 +1,136 @@
+"""The sentences and tables of a budget replay."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from decimal import Decimal
+
+from costlib.control.groups_review import Capture
+from costlib.control.policy.document import Pool, Rule
+from costlib.control.replay.outcome import Alert, Blocked, Outcome, Period
+from costlib.control.replay.run import Replay
+from costlib.ledger import zones
+from costlib.pricing.money import count, money, percent, plural
+from costlib.reports.table import NO_VALUE, Column, Table, title
+
+UNKNOWN = "not known"
+MODES = {"enforce": "Enforce", "alert": "Alert only"}
+_PER = {"hourly": "an hour", "daily": "a day", "monthly": "a month"}
+_PERIOD_NAMES = {"hourly": "%Y-%m-%d %H:%M %Z", "daily": "%Y-%m-%d", "monthly": "%B %Y"}
+
+
+def amount(pool: Pool, value: Decimal | None) -> str:
+    if value is None:
+        return UNKNOWN
+    return money(value) if pool.max_cost else f"{count(value)} tokens"
+
+
+def limit(pool: Pool, value: Decimal | None = None) -> str:
+    return f"{amount(pool, value or pool.maximum)} {_PER[pool.reset]}"
+
+
+def local(pool: Pool, time: datetime) -> datetime:
+    return time.astimezone(zones.zone(pool.zone))
+
+
+def period_name(pool: Pool, period: Period) -> str:
+    return local(pool, period.start).strftime(_PERIOD_NAMES[pool.reset])
+
+
+def matching(rule: Rule) -> str:
+    conditions = (
+        f"{title(field)} is {' or '.join(value or NO_VALUE for value in values)}"
+        for field, values in rule.match.items()
+    )
+    return "; ".join(conditions) or "Everything else"
+
+
+def headline(replay: Replay) -> str:
+    passed = [pool for pool in replay.pools if pool.periods_at_limit]
+    if replay.blocked_requests:
+        worst = max(replay.pools, key=lambda pool: pool.blocked_requests or 0)
+        avoided = f" and avoided {money(replay.spend_avoided)}" if replay.spend_avoided else ""
+        share = "All" if worst.blocked_requests == replay.blocked_requests else "The most"
+        requests = plural(replay.blocked_requests, "request")
+        return f"This policy would have blocked {requests}{avoided}. {share} were in {worst.name}."
+    if passed:
+        times = plural(sum(pool.periods_at_limit for pool in passed), "time")
+        return f"A limit would have been reached {times}, in {', '.join(pool.name for pool in passed)}."
+    if unreplayed := [pool.name for pool in replay.pools if not pool.is_replayed]:
+        return f"This usage is too coarse to replay {', '.join(unreplayed)}."
+    return "No pool would have reached its limit, so nothing would have been blocked."
+
+
+def pools(outcomes: Sequence[Outcome]) -> Table:
+    columns = [Column("Pool"), Column("Limit"), Column("Mode"), Column("Admitted tokens", "count", missing=UNKNOWN)]
+    columns += [Column("Blocked requests", "count", missing=UNKNOWN), Column("Overshoot")]
+    columns += [Column("Spend avoided", "money", missing=UNKNOWN), Column("Alerts", "count", missing=UNKNOWN)]
+    return Table(columns, [_pool_row(outcome) for outcome in outcomes])
+
+
+def alerts(rows: Sequence[Alert]) -> Table:
+    return Table(
+        [Column("Time"), Column("Pool"), Column("Alert"), Column("Used by then")],
+        [[_time(a.pool, a.time), a.pool.name, f"{percent(a.level)} reached", amount(a.pool, a.used)] for a in rows],
+    )
+
+
+def blocked(who: str, rows: Sequence[Blocked]) -> Table:
+    columns = [Column(title(who)), Column("Pool"), Column("First blocked"), Column("Last blocked")]
+    return Table(
+        [*columns, Column("Requests", "count"), Column("Tokens", "count"), Column("Spend avoided", "money")],
+        [
+            [b.who, b.pool.name, _time(b.pool, b.first), _time(b.pool, b.last), b.requests, b.tokens, b.cost]
+            for b in rows
+        ],
+    )
+
+
+def captures(rows: Sequence[Capture]) -> Table:
+    columns = [Column("Order", "count"), Column("Group"), Column("Matches"), Column("Cost", "money")]
+    columns += [Column("At list price", "money"), Column("Tokens", "count"), Column("Problem", missing="")]
+    return Table(
+        columns,
+        [
+            [n, row.rule.group, matching(row.rule)]
+            + [getattr(row.usage, figure, 0) for figure in ("cost", "list_cost", "tokens")]
+            + [row.fault]
+            for n, row in enumerate(rows, 1)
+        ],
+    )
+
+
+def pool_settings(rows: Sequence[Pool]) -> Table:
+    columns = [Column(name) for name in ("Pool", "Groups", "Limit", "Time zone", "Models")]
+    return Table(
+        [*columns, Column("Alert at", "share", missing="100% only"), Column("Mode")],
+        [
+            [
+                p.name,
+                ", ".join(p.groups),
+                limit(p),
+                p.zone,
+                ", ".join(p.models) or "All",
+                p.alert_threshold,
+                MODES[p.mode],
+            ]
+            for p in rows
+        ],
+    )
+
+
+def _pool_row(outcome: Outcome) -> list[object]:
+    pool = outcome.pool
+    return [
+        outcome.name,
+        limit(pool) if pool else "Outside the model lists",
+        MODES[pool.mode] if pool else "Never blocked",
+        outcome.admitted_tokens,
+        outcome.blocked_requests,
+        amount(pool, outcome.overshoot) if pool else "",
+        outcome.spend_avoided,
+        len(outcome.alerts) if outcome.is_replayed else None,
+    ]
+
+
+def _time(pool: Pool, time: datetime) -> str:
+    return f"{local(pool, time):%Y-%m-%d %H:%M:%S %Z}"
