@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,8 +16,11 @@ from costlib.ledger.manifest import Attribution, Import
 from costlib.ledger.workspace import Workspace
 from costlib.readers.contract import ColumnMapping, Kind, ReadOptions
 from costlib.readers.formats import Batch, batches
-from costlib.readers.staging import Reject, stage
+from costlib.readers.intake.limits import Unrecognised
+from costlib.readers.rejects import Reject
+from costlib.readers.staging import stage
 from costlib.readers.usage.mapping import signature
+from costlib.readers.usage.table import TABLE
 
 MAPPINGS = "mappings"
 _NOUNS = {"usage": "usage", "bill": "a bill", "runs": "run records"}
@@ -58,7 +61,7 @@ def import_files(
             for batch in list(found):
                 if batch.digest in known:
                     imported.notices.append(f"{batch.name}: the same file as {known[batch.digest]}, counted once.")
-                elif isinstance(entry := _staged(batch, options, attribution, kinds, parts), str):
+                elif isinstance(entry := _attempt(batch, options, attribution, kinds, parts), str):
                     passed_over.append(entry)
                     found.remove(batch)
                 else:
@@ -93,26 +96,30 @@ def rejects(workspace: Workspace, entry: Import) -> list[Reject]:
     return [Reject(*row) for row in json.loads(workspace.rejects(entry.id).read_bytes())] if entry.rejected else []
 
 
-def _staged(
+def _attempt(
     batch: Batch, options: ReadOptions, attribution: Attribution | None, kinds: Sequence[Kind], parts: Path
 ) -> Import | str:
-    """The import, or why a file in a folder is passed over."""
-    if batch.format.kind not in kinds:
-        wanted = " or ".join(_NOUNS[kind] for kind in kinds)
-        cause = (
-            f"{batch.name}: this is {_NOUNS[batch.format.kind]} ({batch.format.title}), and {wanted} is needed here."
-        )
-        if batch.found:
-            return cause
-        raise InputError(cause)
+    """The import, or why a file among others is passed over."""
     try:
-        staged = stage(batch.format, batch.sources, options, parts / f"{batch.digest}.parquet")
-    except Question as question:
-        if batch.found and question.option == "mapping":
-            return str(question)
-        raise
+        return _staged(batch, options, attribution, kinds, parts)
+    except (Unrecognised, Question) as error:
+        if not batch.found or (isinstance(error, Question) and error.option != "mapping"):
+            raise
+        return str(error)
+
+
+def _staged(
+    batch: Batch, options: ReadOptions, attribution: Attribution | None, kinds: Sequence[Kind], parts: Path
+) -> Import:
+    if batch.format.kind not in kinds:
+        held, wanted = _NOUNS[batch.format.kind], " or ".join(_NOUNS[kind] for kind in kinds)
+        raise Unrecognised(f"{batch.name}: holds {held} ({batch.format.title}), and this needs {wanted}.")
+    staged = stage(batch.format, batch.sources, options, parts / f"{batch.digest}.parquet")
+    if batch.format is TABLE and not staged.rows:
+        raise Unrecognised(f"{batch.name}: the file has a header and no rows.")
     if staged.rejects:
-        (parts / f"{batch.digest}.rejects.json").write_text(json.dumps([astuple(row) for row in staged.rejects]))
+        listed = [[row.file, row.line, row.column, row.reason] for row in staged.rejects]
+        (parts / f"{batch.digest}.rejects.json").write_text(json.dumps(listed))
     return Import(
         id=batch.digest,
         name=batch.name,
@@ -124,7 +131,7 @@ def _staged(
         last=staged.last,
         rows=staged.rows,
         skipped=staged.skipped,
-        rejected=len(staged.rejects),
+        rejected=staged.rejected,
         columns=staged.columns,
         notices=staged.notices,
         id_family=staged.reading.id_family,

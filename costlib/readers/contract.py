@@ -61,6 +61,11 @@ class Reading:
     # Files of one family give the same request the same id, so their ids alone settle an overlap.
     id_family: str | None = None
     series: Series | None = None
+    # Given every row with its `file_row_number`, a query for the numbers of those that other rows show not to count.
+    # Columns whose names start with `_` serve only this step.
+    left_out: Callable[[str], str] | None = None
+    # Notices with a `{}` for the sum of a column over the kept rows, each shown if that sum is above zero.
+    tallies: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

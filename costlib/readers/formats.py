@@ -1,19 +1,28 @@
 """Tells which format each file is, and which files are read as one import."""
 
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 from pathlib import Path
 
 import xxhash
 
 from costlib.errors import InputError
-from costlib.readers import usage
+from costlib.readers import bills, runs, usage
 from costlib.readers.contract import Format
-from costlib.readers.intake.opening import Unrecognised, members, open_source
-from costlib.readers.intake.source import Source
+from costlib.readers.intake import json_files
+from costlib.readers.intake.containers import Member, unpacked
+from costlib.readers.intake.limits import Unrecognised
+from costlib.readers.intake.opening import open_member
+from costlib.readers.intake.source import FieldPath, Source
+from costlib.readers.usage import mapping
 from costlib.readers.usage.table import TABLE
 
-FORMATS = [*usage.FORMATS, TABLE]
+FORMATS = [*bills.FORMATS, *runs.FORMATS, *usage.FORMATS, TABLE]
+# Of a folder's many files of one format, only the first are sampled in full, and only the next keep any sample.
+_FULL_SAMPLES = 20
+_KEPT_SAMPLES = 200
 
 
 @dataclass(frozen=True)
@@ -23,7 +32,7 @@ class Batch:
     name: str
     format: Format
     sources: list[Source] = field(default_factory=list)
-    # Found in a folder, and not named by the user.
+    # Found among other files, and so passed over if it is not ours.
     found: bool = False
 
     @property
@@ -32,29 +41,96 @@ class Batch:
         return digests[0] if len(digests) == 1 else xxhash.xxh3_128_hexdigest("".join(digests).encode())
 
 
+@dataclass(frozen=True)
+class _Opened:
+    member: Member
+    source: Source
+    format: Format
+
+
 def recognise(source: Source) -> Format:
     return next(format_ for format_ in FORMATS if format_.recognises(source))
 
 
 def batches(path: Path, name: str, scratch: Path) -> tuple[list[Batch], list[str]]:
-    """What there is to import at `path`, and a notice for each file in a folder that was passed over."""
+    """What there is to import at `path`, and a notice for each file in it that was passed over."""
     if not path.exists():
         raise InputError(f"{name}: no such file or folder.")
+    groups: dict[object, Batch] = {}
+    passed_over: list[str] = []
+    digests: set[str] = set()
+    for file in _best_sheets(_opened(unpacked(path, name, scratch), scratch, passed_over), passed_over):
+        if file.source.digest not in digests:
+            digests.add(file.source.digest)
+            batch = groups.setdefault(_group(file), Batch(file.source.name, file.format, found=True))
+            batch.sources.append(file.source if len(batch.sources) < _KEPT_SAMPLES else replace(file.source, sample=[]))
+    if not groups and len(passed_over) == 1:
+        raise InputError(passed_over[0])
+    found = [replace(batch, found=len(groups) > 1) for batch in groups.values()]
+    found = [replace(b, name=name) if len(b.sources) > 1 or b.format.together else b for b in found]
+    return sorted(found, key=lambda batch: batch.name), passed_over
 
-    def opened(member: tuple[Path, str]) -> Source | str:
+
+def _opened(files: list[Member], scratch: Path, passed_over: list[str]) -> Iterator[_Opened]:
+    def attempt(position: int, member: Member) -> _Opened | str:
         try:
-            return open_source(*member, scratch)
+            return _open(member, scratch, brief=position >= _FULL_SAMPLES)
         except Unrecognised as error:
-            if member[1] == name:
-                raise
             return str(error)
 
     with ThreadPoolExecutor(2) as pool:
-        results = list(pool.map(opened, members(path, name)))
-    groups: dict[object, Batch] = {}
-    for source in {result.digest: result for result in reversed(results) if isinstance(result, Source)}.values():
-        format_ = recognise(source)
-        together = format_.together and source.name != name
-        batch = Batch(name if together else source.name, format_, found=source.name != name)
-        groups.setdefault((format_, source.layout) if together else source, batch).sources.append(source)
-    return sorted(groups.values(), key=lambda batch: batch.name), [r for r in results if isinstance(r, str)]
+        for result in pool.map(attempt, range(len(files)), files):
+            if isinstance(result, str):
+                passed_over.append(result)
+            else:
+                yield result
+
+
+def _open(member: Member, scratch: Path, *, brief: bool) -> _Opened:
+    source = open_member(member, scratch, brief=brief)
+    format_ = recognise(source)
+    if not source.layout.startswith("json"):
+        return _Opened(member, source, format_)
+    if brief and not format_.together and source.path.stat().st_size > json_files.BRIEF_BYTES:
+        return _open(member, scratch, brief=False)
+    if format_ is TABLE and not mapping.role_count(source):
+        for path in _lists(source.sample[0], ()):
+            inner = replace(source, sample=source.values(".".join(path)))
+            if recognise(inner) is not TABLE or mapping.role_count(inner):
+                source = json_files.unwrapped(source, path, scratch)
+                return _Opened(member, source, recognise(source))
+    return _Opened(member, source, format_)
+
+
+def _lists(record: dict[str, object], parent: FieldPath) -> Iterator[FieldPath]:
+    """Where a JSON document may wrap its records."""
+    for name, value in record.items():
+        if isinstance(value, dict):
+            yield from _lists(value, (*parent, name))
+        elif isinstance(value, list) and value and all(isinstance(item, dict) for item in value):
+            yield (*parent, name)
+
+
+def _best_sheets(files: Iterable[_Opened], passed_over: list[str]) -> Iterator[_Opened]:
+    """Of each workbook, the sheets that are most like ours: not its notes, and not a summary of its data."""
+
+    def likeness(sheet: _Opened) -> int:
+        return mapping.role_count(sheet.source) if sheet.format is TABLE else mapping.MOST_ROLES
+
+    for workbook, group in groupby(files, lambda file: file.member.workbook):
+        if not workbook:
+            yield from group
+            continue
+        sheets = sorted(group, key=lambda sheet: (likeness(sheet), sheet.source.path.stat().st_size), reverse=True)
+        best = [sheet for sheet in sheets if likeness(sheet) == likeness(sheets[0]) > 0] or sheets[:1]
+        passed_over += [f"{sheet.source.name}: another sheet holds the data." for sheet in sheets[len(best) :]]
+        yield from best
+
+
+def _group(file: _Opened) -> object:
+    """Equal for files that one scan can read as one import."""
+    source = file.source
+    scanned_as = (file.format, source.layout, source.header, source.delimiter, source.escape == "\\")
+    if file.format is TABLE and mapping.has_request_ids(source):
+        return scanned_as, tuple(mapping.guess_columns(source).items()), source.fields
+    return scanned_as if file.format.together else source

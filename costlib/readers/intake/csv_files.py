@@ -3,54 +3,63 @@
 import csv
 import io
 import re
-import shutil
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
-from uuid import uuid4
 
+from costlib.errors import InputError
+from costlib.readers.intake import limits, quoting, text
 from costlib.readers.intake.source import SAMPLE_RECORDS, Source
 
 if TYPE_CHECKING:
     from _csv import Reader
 
-MAX_LINE_BYTES = 8 * 2**20
 _HEAD_CHARACTERS = 2**19
+_TAIL_BYTES = 2**13
 _TITLE_ROWS = 50
 _WORD = re.compile(r"\s*[^\d\s+$€£.,-]")
+_NUMBER = re.compile(r"\s*[+$€£-]*\d")
 
-csv.field_size_limit(MAX_LINE_BYTES)
+csv.field_size_limit(2 * limits.CSV_LINE_BYTES)
 
 
-def csv_source(path: Path, name: str, scratch: Path) -> Source:
-    with path.open(encoding="utf_8", errors="replace", newline="") as file:
-        head = file.read(_HEAD_CHARACTERS) + file.readline(_HEAD_CHARACTERS)
+def csv_source(path: Path, name: str, survey: text.Survey, scratch: Path) -> Source:
+    limits.check_record(name, survey.longest_line, limits.CSV_LINE_BYTES, "a line")
+    head = _head(path)
     delimiter = max(",;\t|", key=lambda mark: _regularity(head, mark))
-    reader = _reader(head, delimiter)
+    readings = {e: quoting.mend(head, quoting.sound_records(delimiter, e), "", len(head))[0] for e in '"\\'}
+    # Spark and MySQL put a backslash before a quote.
+    escape = "\\" if '\\"' in head and len(readings["\\"]) > len(readings['"']) else '"'
+    reader = _reader(io.StringIO(readings[escape]), delimiter, escape)
     rows = [(reader.line_num, cells) for cells in islice(reader, SAMPLE_RECORDS + _TITLE_ROWS)]
-    # The header is the first row with the most words: titles are shorter, and records hold numbers.
-    words = [sum(bool(_WORD.match(cell)) for cell in cells) for _, cells in rows[:_TITLE_ROWS]]
-    position = words.index(max(words))
+    scores = [_header_score(cells) for _, cells in rows[:_TITLE_ROWS]]
+    position = scores.index(max(scores))
+    records = [cells for _, cells in rows[position + 1 :] if any(map(str.strip, cells))]
+    header = _header(rows[position][1], records, name)
     above = rows[position - 1][0] if position else 0
-    header = tuple(" ".join(cell.split()) for cell in rows[position][1])
+    with path.open("rb") as file:
+        title_bytes = sum(map(len, islice(file, above)))
     return Source(
         name,
-        _without_first_lines(path, above, scratch) if above else path,
+        text.without_start(path, title_bytes, scratch),
         "csv",
-        [dict(zip(header, map(str.strip, cells), strict=False)) for _, cells in rows[position + 1 :] if any(cells)],
+        [dict(zip(header, map(str.strip, cells), strict=False)) for cells in records],
         header=header,
         delimiter=delimiter,
         titles=tuple(tuple(cells) for _, cells in rows[:position]),
         header_line=above + 1,
+        escape=escape if survey.has_quotes else None,
+        last_rows=_last_rows(path, delimiter),
+        record_bytes=survey.longest_line,
     )
 
 
 def record_lines(source: Source) -> Iterator[int]:
     """The line on which each record starts. Blank lines hold no record, and a quoted cell may span several."""
     with source.path.open(encoding="utf_8", errors="replace", newline="") as file:
-        reader = csv.reader(file, delimiter=source.delimiter)
+        reader = _reader(file, source.delimiter, source.escape)
         next(reader)
         before = reader.line_num
         for cells in reader:
@@ -59,20 +68,50 @@ def record_lines(source: Source) -> Iterator[int]:
             before = reader.line_num
 
 
-def _reader(head: str, delimiter: str) -> "Reader":
-    return csv.reader(io.StringIO(head, newline=""), delimiter=delimiter)
+def _head(path: Path) -> str:
+    """Whole lines, ending outside quotes if that is near."""
+    with path.open(encoding="utf_8", errors="replace") as file:
+        lines = [file.read(_HEAD_CHARACTERS) + file.readline()]
+        quotes, size = lines[0].count('"'), 0
+        while quotes % 2 and size < limits.MB and (line := file.readline()):
+            lines.append(line)
+            quotes, size = quotes + line.count('"'), size + len(line)
+    return "".join(lines).removesuffix("\n") + "\n"
+
+
+def _reader(lines: Iterable[str], delimiter: str, escape: str | None = None) -> "Reader":
+    return csv.reader(lines, delimiter=delimiter, escapechar=escape if escape == "\\" else None, skipinitialspace=True)
 
 
 def _regularity(head: str, delimiter: str) -> int:
     """How many separators fall in rows of the commonest width."""
-    widths = Counter(len(cells) for cells in islice(_reader(head, delimiter), 2 * _TITLE_ROWS) if cells)
+    widths = Counter(len(cells) for cells in islice(_reader(io.StringIO(head), delimiter), 2 * _TITLE_ROWS) if cells)
     return max(((width - 1) * rows for width, rows in widths.items()), default=0)
 
 
-def _without_first_lines(path: Path, lines: int, scratch: Path) -> Path:
-    target = scratch / uuid4().hex
-    with path.open(encoding="utf_8", errors="replace") as original, target.open("w", encoding="utf_8") as copy:
-        for _ in range(lines):
-            original.readline()
-        shutil.copyfileobj(original, copy)
-    return target
+def _header_score(cells: Sequence[str]) -> float:
+    """The header has the most different words: titles are shorter, group names repeat, and records hold numbers."""
+    words = {cell for cell in cells if _WORD.match(cell)}
+    return len(words) - any(map(_NUMBER.match, cells)) / 2 if cells else -1
+
+
+def _header(cells: Sequence[str], records: Sequence[Sequence[str]], name: str) -> tuple[str, ...]:
+    """The names, with a number after each repeat, and a blank one for each separator that ends most rows."""
+    usual = Counter(map(len, records)).most_common(1)[0][0] if records else 0
+    trailing = not any(cell.strip() for row in records if len(row) == usual for cell in row[len(cells) :])
+    names = [" ".join(cell.split()) for cell in cells] + [""] * (usual - len(cells) if trailing else 0)
+    if len(names) > limits.COLUMNS:
+        raise InputError(f"{name}: has more than the limit of {limits.COLUMNS:,} columns.")
+    seen: Counter[str] = Counter()
+    for position, column in enumerate(names):
+        seen[column.casefold()] += 1
+        if column and seen[column.casefold()] > 1:
+            names[position] = f"{column} ({seen[column.casefold()]})"
+    return tuple(names) or ("",)
+
+
+def _last_rows(path: Path, delimiter: str) -> tuple[tuple[str, ...], ...]:
+    with path.open("rb") as file:
+        file.seek(max(path.stat().st_size - _TAIL_BYTES, 0))
+        lines = file.read().decode(errors="replace").splitlines()[1:]
+    return tuple(tuple(cells) for line in lines for cells in _reader([line], delimiter))

@@ -1,6 +1,7 @@
 """One file, made ready to query: its layout, its columns and a sample of its records."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -19,13 +20,14 @@ _CLOCK = re.compile(
 @lru_cache(4096)
 def key(name: str) -> str:
     """Names compare without case, spaces or punctuation."""
-    return re.sub(r"[\W_]+", "", name).casefold()
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name)).casefold()
 
 
 @lru_cache(4096)
 def label_name(name: str) -> str:
     """`Cost Center`, `costCenter` and `cost_center` are one label."""
-    return re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name)).strip("_").lower()
+    words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", unicodedata.normalize("NFKC", name))
+    return re.sub(r"[\W_]+", "_", words).strip("_").lower()
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +44,10 @@ class Source:
     delimiter: str = ","
     titles: tuple[tuple[str, ...], ...] = ()
     header_line: int = 1
-    # JSON only: the longest record that must fit in memory.
+    # CSV only: what escapes a quote inside quotes (None if the file has no quotes), and the last few rows.
+    escape: str | None = None
+    last_rows: tuple[tuple[str, ...], ...] = ()
+    # The longest record that must fit in memory.
     record_bytes: int = 0
     # Parquet only: DuckDB's type of each column.
     types: Mapping[str, str] = field(default_factory=dict)
@@ -59,12 +64,23 @@ class Source:
         return {".".join(path): path for path in paths if path not in parents}
 
     @cached_property
+    def fields(self) -> frozenset[str]:
+        """The names at the top of a record."""
+        return frozenset(self.header or self.types or (name for record in self.sample for name in record))
+
+    @cached_property
+    def _starts(self) -> tuple[str, ...]:
+        return tuple(map(key, self.fields))
+
+    @cached_property
     def _by_key(self) -> dict[str, str]:
         return {key(name): name for name in reversed(self.columns)}
 
     def column(self, *names: str) -> str | None:
         """The file's own spelling of the first of `names` that it has."""
-        found = (name if name in self.columns else self._by_key.get(key(name)) for name in names)
+        # Listing every path of a JSON sample is slow, and most names are ruled out by their start.
+        possible = (name for name in names if key(name).startswith(self._starts))
+        found = (name if name in self.columns else self._by_key.get(key(name)) for name in possible)
         return next(filter(None, found), None)
 
     def has(self, *names: str) -> bool:
@@ -73,7 +89,7 @@ class Source:
 
     def values(self, name: str) -> list[Any]:
         """The sample's values at a dotted path, looking inside lists, without the empty ones."""
-        path = self.columns.get(name) if self.layout == "csv" or "." in name else None
+        path = (name,) if name in self.fields else self.columns.get(name) if "." in name and self.column(name) else None
         found: list[Any] = self.sample
         for step in path or ((self.column(name) or name,) if self.layout == "csv" else name.split(".")):
             found = [item.get(step) for item in found if isinstance(item, dict)]
@@ -86,7 +102,8 @@ class Source:
 
     def sees(self, *names: str) -> bool:
         """Whether the sample has a value at any of these dotted paths. Cheaper than `has` on JSON."""
-        return any(_holds(record, name.split(".")) for name in names for record in self.sample)
+        paths = (path for name in names if (path := name.split("."))[0] in self.fields)
+        return any(_holds(record, path) for path in paths for record in self.sample)
 
 
 def _holds(value: Any, path: list[str]) -> bool:

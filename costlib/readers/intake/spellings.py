@@ -29,6 +29,15 @@ def trimmed(raw: str) -> str:
     return f"CASE WHEN {raw} LIKE ' %' OR {raw} LIKE '% ' THEN nullif(trim({raw}), '') WHEN {raw} <> '' THEN {raw} END"
 
 
+def marked(raw: str) -> str:
+    """Whether a number has a mark that could be either a decimal or a thousands mark."""
+    return rf"regexp_matches({raw}, '\d,\d|\d\.\d{{3}}')"
+
+
+def numeric_date(raw: str) -> str:
+    return f"regexp_matches({raw}, '{_NUMERIC_DATE}')"
+
+
 def count(raw: str, style: Style) -> str:
     """A count: NULL if blank, and negative if it is not a whole number of zero or more."""
     number = f"try_cast({_plain(raw, style.decimal_mark or '.')} AS DOUBLE)"

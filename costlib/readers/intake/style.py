@@ -44,8 +44,11 @@ def _day_first(seen: dict[str, str | None], name: str) -> bool | None:
         return None
     if bool(seen["day_first"]) != bool(seen["month_first"]):
         return bool(seen["day_first"])
+    dates = {kind: (seen[kind] or "?").split()[0] for kind in ("numeric_date", "day_first", "month_first")}
+    mixed = f"{dates['day_first']} has the day first but {dates['month_first']} the month. One kind will be rejected."
+    unknown = f"nothing tells whether {dates['numeric_date']} has the day or the month first."
     raise Question(
-        f"{name}: nothing tells whether {seen['numeric_date'].split()[0]} has the day or the month first.",
+        f"{name}: {mixed if seen['day_first'] else unknown}",
         "day_first",
         {"Day first (31/12/2026)": True, "Month first (12/31/2026)": False},
     )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 import xxhash
 
@@ -16,6 +17,9 @@ _MEASURE = re.compile(r"(^|_)(tokens?|cost|price|usd|latency|duration|ms|seconds
 _FRACTION = re.compile(r"-?\d*[.,]\d*[1-9]\d*")
 # The report has dimensions of its own by these names.
 _RESERVED = {"model", "provider", "hour", "day", "week", "month"}
+_MAIN_ROLES = ("input", "time", "model")
+MOST_ROLES = len(_MAIN_ROLES)
+_SHORTEST_ID = 16
 
 
 class Role(Document):
@@ -37,16 +41,28 @@ def signature(source: Source) -> str:
 
 
 def guess(source: Source) -> ColumnMapping:
-    by_last_name = {key(name.rsplit(".", 1)[-1]): name for name in reversed(source.columns)}
-    found = {
-        role: source.column(*usual.names) or next(filter(None, (by_last_name.get(key(n)) for n in usual.names)), None)
-        for role, usual in roles().items()
-    }
-    if not found["tier"] and _holds_tiers(source, "tier"):
-        found["tier"] = source.column("tier")
-    columns = {role: name for role, name in found.items() if name}
+    columns = guess_columns(source)
     others = [name for name in source.columns if name not in columns.values() or key(name) == "status"]
     return ColumnMapping(columns=columns, labels=label_columns(source, others))
+
+
+def guess_columns(source: Source) -> dict[str, str]:
+    columns = dict(_by_name(tuple(source.columns)))
+    if "tier" not in columns and _holds_tiers(source, "tier"):
+        columns["tier"] = source.column("tier") or ""
+    return columns
+
+
+def role_count(source: Source) -> int:
+    """How much a table looks like usage: 0 without input tokens, and one more each for a time and a model."""
+    columns = _by_name(tuple(source.columns))
+    return sum(role in columns for role in _MAIN_ROLES) if "input" in columns else 0
+
+
+def has_request_ids(source: Source) -> bool:
+    """Whether its ids are too long to be row numbers, and so mean the same in any file."""
+    ids = source.values(_by_name(tuple(source.columns)).get("request_id", ""))
+    return bool(ids) and all(len(str(value)) >= _SHORTEST_ID for value in ids)
 
 
 def label_columns(source: Source, names: Iterable[str]) -> tuple[str, ...]:
@@ -74,6 +90,18 @@ def labels_of(row: Node, names: Iterable[str]) -> dict[str, str]:
         )
         for name in names
     }
+
+
+@lru_cache(64)
+def _by_name(names: tuple[str, ...]) -> dict[str, str]:
+    """A column for each role, by its whole name, else by the last part of a nested one."""
+    whole = {key(name): name for name in reversed(names)}
+    last = {key(name.rsplit(".", 1)[-1]): name for name in reversed(names)}
+    found = {
+        role: [known[key(name)] for known in (whole, last) for name in usual.names if key(name) in known]
+        for role, usual in roles().items()
+    }
+    return {role: matches[0] for role, matches in found.items() if matches}
 
 
 def _holds_tiers(source: Source, name: str) -> bool:

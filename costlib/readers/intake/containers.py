@@ -1,0 +1,146 @@
+"""From a path to the plain files in it: folders, archives, compressed files and workbooks, nested in any order."""
+
+import bz2
+import errno
+import gzip
+import lzma
+import os
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import IO, Any
+from uuid import uuid4
+
+from costlib.errors import InputError
+from costlib.readers.intake import limits, workbooks
+
+_COMPRESSED: dict[bytes, tuple[str, Callable[[Path], Any]]] = {
+    b"\x1f\x8b": ("gzip", gzip.open),
+    b"BZh91AY&SY": ("bzip2", bz2.open),
+    b"\xfd7zXZ\0": ("xz", lzma.open),
+}
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
+_DAMAGE = (EOFError, OSError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+_CLUTTER = re.compile(
+    r"(^|/)(__MACOSX|\.git|\.venv|\.ipynb_checkpoints|\.Trashes)/"
+    r"|(^|/)(\.[^/]*|~\$[^/]*|Thumbs\.db|desktop\.ini|_SUCCESS)$"
+    # Bedrock keeps large bodies beside its logs. They look like API responses, and would count twice.
+    r"|BedrockModelInvocationLogs/.*/data/|(^|/)data/[\da-f-]{36}_(input|output)[^/]*$|permission-check[^/]*$"
+)
+
+
+@dataclass(frozen=True)
+class Member:
+    path: Path
+    name: str
+    # The name of the workbook that it is a sheet of.
+    workbook: str | None = None
+
+
+def members(path: Path, name: str) -> list[tuple[Path, str]]:
+    """The file at `path`, or those in the folder there, each with the name to show for it."""
+    if not path.is_dir():
+        return [(path, name)]
+    found, allowance = [], limits.Allowance(name)
+    for parent, _, files in os.walk(path, onerror=_raise):
+        inside = Path(name, Path(parent).relative_to(path)).as_posix()
+        wanted = [(Path(parent, file), f"{inside}/{file}") for file in files if not _CLUTTER.search(f"{inside}/{file}")]
+        allowance.add_members(len(wanted))
+        found += [(file, shown) for file, shown in wanted if file.is_file()]
+    return sorted(found, key=lambda member: member[1])
+
+
+def unpacked(path: Path, name: str, scratch: Path) -> list[Member]:
+    """The plain files at `path`. Whatever is unpacked goes to `scratch`, under a name of our own."""
+    found = members(path, name)
+    unpacker = _Unpacker(scratch, limits.Allowance(name, len(found), sum(file.stat().st_size for file, _ in found)))
+    return [plain for member in found for plain in unpacker.opened(Member(*member), 0)]
+
+
+@dataclass(frozen=True)
+class _Unpacker:
+    scratch: Path
+    allowance: limits.Allowance
+
+    def opened(self, member: Member, depth: int) -> Iterator[Member]:
+        if depth > limits.NESTING:
+            raise InputError(f"{member.name}: is packed more than the limit of {limits.NESTING} levels deep.")
+        with member.path.open("rb") as file:
+            start = file.read(265)
+        if codec := next((codec for magic, codec in _COMPRESSED.items() if start.startswith(magic)), None):
+            with _undamaged(member.name, codec[0]), codec[1](member.path) as packed:
+                inner = [replace(member, path=self._saved(packed))]
+        elif start.startswith(_ZIP):
+            inner = self._in_zip(member)
+        elif start[257:] in (b"ustar\x0000", b"ustar  \0"):
+            inner = self._in_tar(member)
+        elif start.startswith(_OLD_EXCEL):
+            inner = self._sheets(member)
+        else:
+            yield member
+            return
+        for each in inner:
+            yield from [each] if each.workbook else self.opened(each, depth + 1)
+
+    def _in_zip(self, member: Member) -> list[Member]:
+        with _undamaged(member.name, "zip"), zipfile.ZipFile(member.path) as archive:
+            entries = {entry: entry.filename.replace("\\", "/") for entry in archive.infolist() if not entry.is_dir()}
+            self.allowance.add_members(len(entries))
+            wanted = sorted((e for e, name in entries.items() if not _CLUTTER.search(name)), key=entries.__getitem__)
+            # A member never yields more than its stated size, so the limit is known before anything is unpacked.
+            self.allowance.add_unpacked(sum(entry.file_size for entry in wanted))
+            if any(entry.flag_bits & 1 for entry in wanted):
+                raise InputError(f"{member.name}: the zip file has a password. Unpack it first.")
+            if _WORKBOOK_PARTS.intersection(entries.values()):
+                workbooks.check_size(archive, member.name)
+                return self._sheets(member)
+            return [Member(self._saved(archive.open(e), counted=True), f"{member.name}/{entries[e]}") for e in wanted]
+
+    def _in_tar(self, member: Member) -> list[Member]:
+        found = []
+        with _undamaged(member.name, "tar"), tarfile.open(member.path, "r:") as archive:
+            for entry in archive:
+                self.allowance.add_members(1)
+                if entry.isfile() and not _CLUTTER.search(entry.name) and (file := archive.extractfile(entry)):
+                    found.append(Member(self._saved(file), f"{member.name}/{entry.name.removeprefix('./')}"))
+            if archive.offset >= member.path.stat().st_size - tarfile.BLOCKSIZE:
+                raise EOFError  # A whole archive ends in two empty blocks, and tarfile does not miss them.
+        return sorted(found, key=lambda member: member.name)
+
+    def _sheets(self, member: Member) -> list[Member]:
+        sheets = workbooks.sheets_as_csv(member.path, member.name, self.scratch, self.allowance)
+        names = {sheet: f"{member.name} [{sheet}]" if len(sheets) > 1 else member.name for sheet in sheets}
+        return [Member(path, names[sheet], member.name) for sheet, path in sheets.items()]
+
+    def _saved(self, packed: IO[bytes], *, counted: bool = False) -> Path:
+        target = self.scratch / uuid4().hex
+        with packed, target.open("wb") as file:
+            while chunk := packed.read(limits.MB):
+                self.allowance.add_unpacked(0 if counted else len(chunk))
+                file.write(chunk)
+        return target
+
+
+@contextmanager
+def _undamaged(name: str, kind: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except NotImplementedError as error:
+        raise InputError(f"{name}: the {kind} file is packed by a method not read here. Unpack it first.") from error
+    except _DAMAGE as error:
+        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+            raise InputError(f"{name}: the disk is too full to unpack it.") from error
+        raise InputError(f"{name}: the {kind} file is truncated or damaged.") from error
+
+
+def _raise(error: OSError) -> None:
+    raise error

@@ -1,0 +1,171 @@
+"""A source's fields as SQL, the same for CSV, JSON and Parquet.
+
+A reader asks for fields by name and gets SQL expressions back. Only the fields asked for are parsed, so prompts and
+answers are never loaded, and each count or time asked for brings its own check.
+"""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from costlib import sql
+from costlib.readers.intake import spellings
+from costlib.readers.intake.source import FieldPath
+
+if TYPE_CHECKING:
+    from costlib.readers.intake.records import Records
+
+NULL = "NULL::VARCHAR"
+MONEY = "DECIMAL(18, 10)"
+MAX_COUNT = 10**13
+_NUMERIC = ("INT", "DOUBLE", "FLOAT", "DECIMAL")
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A row for which `when` holds is rejected."""
+
+    when: str
+    column: str
+    reason: str
+    # Holds where the value might be read in another number or date style.
+    doubt: str = "false"
+
+
+@dataclass(frozen=True)
+class Node:
+    """The record itself, or an object inside it. Each method takes dotted names, and uses the first with a value."""
+
+    records: "Records"
+    # The SQL of an item of a list; empty for the record.
+    base: str
+    shape: dict[str, Any]
+    prefix: FieldPath = ()
+    in_lambda: bool = False
+
+    def at(self, name: str) -> "Node":
+        return Node(self.records, self.base, self.shape, (*self.prefix, *name.split(".")), self.in_lambda)
+
+    def raw(self, *names: str) -> str:
+        """The text as it stands."""
+        found = list(dict.fromkeys(field for name in names if (field := self._field(name, "VARCHAR")) != NULL))
+        if len(found) > 1:
+            return "coalesce(" + ", ".join(f"nullif({field}, '')" for field in found) + ")"
+        return found[0] if found else NULL
+
+    def text(self, *names: str) -> str:
+        raw = self.raw(*names)
+        return raw if raw == NULL else spellings.trimmed(raw)
+
+    def json(self, name: str) -> str:
+        """A whole object or list, as JSON."""
+        return f"try_cast({self._field(name, 'JSON')} AS JSON)"
+
+    def is_true(self, *names: str) -> str:
+        return (
+            f"coalesce(lower(trim({self.raw(*names)})) IN ('true', 'yes', '1', '1.0', 't', 'y', 'wahr', 'vrai'), false)"
+        )
+
+    def count(self, *names: str) -> str:
+        """A whole number from 0 up, or NULL if blank. Anything else rejects the row."""
+        raw = self.raw(*names)
+        if raw == NULL or self.in_lambda:
+            return f"try_cast({raw} AS BIGINT)"
+        if typed := self._typed(names, _NUMERIC):
+            number = self.records.parsed("counts", None, lambda _: spellings.whole(f"{typed}::DOUBLE", raw))
+        else:
+            number = self.records.parsed("counts", raw, partial(spellings.count, raw))
+        fault = f"{number} NOT BETWEEN 0 AND {MAX_COUNT}"
+        self.records.check(fault, self._shown(names), "is not a whole number of zero or more", spellings.marked(raw))
+        return number
+
+    def amount(self, *names: str, sql_type: str = MONEY, lenient: bool = False) -> str:
+        """A decimal number. With `lenient`, a word such as "Included" reads as NULL."""
+        raw = self.raw(*names)
+        if raw == NULL:
+            return f"NULL::{sql_type}"
+        number = self.records.parsed("amounts", raw, partial(spellings.amount, raw, sql_type=sql_type))
+        written = rf"regexp_matches({raw}, '\d,\d')" if lenient else f"NOT {spellings.blank(raw)}"
+        unread = f"CASE WHEN {number} IS NULL THEN {written} END"
+        self.records.check(unread, self._shown(names), "is not a number", spellings.marked(raw))
+        return number
+
+    def time(self, *names: str) -> str:
+        """A UTC time, or NULL if blank. An impossible one rejects the row."""
+        raw = self.raw(*names)
+        if raw == NULL:
+            return "NULL::TIMESTAMP"
+        typed = self._typed(names, ("TIMESTAMP", "DATE"))
+        parse = (lambda _: f"make_timestamp(epoch_us({typed}))") if typed else partial(spellings.time, raw)
+        moment = self.records.parsed("times", None if typed else raw, parse)
+        possible = f"{moment} BETWEEN TIMESTAMP '2015-01-01' AND TIMESTAMP '2100-01-01'"
+        unread = f"CASE WHEN {moment} IS NULL THEN NOT {spellings.blank(raw)} ELSE NOT {possible} END"
+        self.records.check(unread, self._shown(names), "is not a possible date or time", spellings.numeric_date(raw))
+        return moment
+
+    def let(self, expression: str) -> str:
+        """A short name for an expression that is used several times, so that it is planned and computed once."""
+        return expression if self.in_lambda else self.records.let(expression)
+
+    def each(self, name: str) -> "Node":
+        """Makes one row of every item of a list. A record with no items still makes one row, of blanks."""
+        items, shape = self.items(name)
+        return self.records.spread(items, shape)
+
+    def first(self, *names: str) -> "Node":
+        """The first of these objects that a JSON record has."""
+        shape: dict[str, Any] = {}
+        paths = [(*self.prefix, *name.split(".")) for name in names]
+        for path in paths:
+            _declared(self.shape, path[:-1])[path[-1]] = shape
+        return self.records.bind(lambda _: f"coalesce({', '.join(map(self._access, paths))})", shape)
+
+    def parse(self, json_text: str) -> "Node":
+        """The object that a JSON expression holds."""
+        return self.records.bind(lambda shape: f"from_json({json_text}, {sql.text(json.dumps(shape))})", {})
+
+    def sum(self, name: str, term: Callable[["Node"], str]) -> str:
+        """The sum of `term` over the items of a list."""
+        items, shape = self.items(name)
+        item = Node(self.records, "item", shape, in_lambda=True)
+        return self.let(f"list_sum(list_transform({items}, lambda item: {term(item)}))::BIGINT")
+
+    def items(self, name: str) -> tuple[str, dict[str, Any]]:
+        """A list of objects, and the shape of its items."""
+        path = (*self.prefix, *name.split("."))
+        parent = _declared(self.shape, path[:-1])
+        return self._access(path), parent.setdefault(path[-1], [{}])[0]
+
+    def _field(self, name: str, sql_type: str) -> str:
+        source, path = self.records.source, (*self.prefix, *name.split("."))
+        if not self.base and not self.records.is_json:
+            return self.records.cell(path)
+        if not self.base and not self.prefix and self.records.is_table:
+            path = source.columns.get(source.column(name) or "", path)
+        _declared(self.shape, path[:-1]).setdefault(path[-1], sql_type)
+        return self._access(path)
+
+    def _access(self, path: FieldPath) -> str:
+        steps = [self.base, *map(sql.name, path)] if self.base else ["record", *map(sql.name, path)]
+        return ".".join(steps)
+
+    def _typed(self, names: Sequence[str], kinds: tuple[str, ...]) -> str | None:
+        """The Parquet column itself, where it already has the wanted type."""
+        source = self.records.source
+        columns = {source.column(name) for name in names} - {None} if source.types and not self.prefix else set()
+        column = columns.pop() if len(columns) == 1 else None
+        kind = source.types.get(column or "", "")
+        plain = any(word in kind for word in kinds) and not kind.startswith(("STRUCT", "MAP")) and "[" not in kind
+        return self._access((column,)) if column and plain else None
+
+    def _shown(self, names: Sequence[str]) -> str:
+        dotted = [".".join((*self.prefix, name)) for name in names]
+        return self.records.source.column(*dotted) or dotted[0]
+
+
+def _declared(shape: dict[str, Any], path: FieldPath) -> dict[str, Any]:
+    for step in path:
+        shape = shape.setdefault(step, {})
+    return shape

@@ -1,0 +1,48 @@
+"""How much one file or folder may hold. Each limit is checked before the memory or disk it guards is spent."""
+
+from dataclasses import dataclass
+
+from costlib.errors import InputError
+
+MB = 2**20
+MEMBERS = 200_000
+NESTING = 5
+UNPACKED_BYTES = 64 * 1024 * MB
+# Logs shrink 10 to 50 times. Small archives are free of this ratio, since a few equal rows shrink much more.
+UNPACKED_RATIO = 200
+UNPACKED_FREELY = 512 * MB
+CSV_LINE_BYTES = 32 * MB
+JSON_RECORD_BYTES = 256 * MB
+COLUMNS = 2_000
+SHEET_CELLS = 50_000_000
+LISTED_REJECTS = 100_000
+
+
+class Unrecognised(InputError):
+    """Not a file of ours. Named on its own it is refused; inside a folder it is passed over."""
+
+
+@dataclass
+class Allowance:
+    """What one file or folder has used of its limits."""
+
+    name: str
+    members: int = 0
+    packed: int = 0
+    unpacked: int = 0
+
+    def add_members(self, count: int) -> None:
+        self.members += count
+        if self.members > MEMBERS:
+            raise InputError(f"{self.name}: holds more than the limit of {MEMBERS:,} files. Import it in parts.")
+
+    def add_unpacked(self, size: int) -> None:
+        self.unpacked += size
+        limit = min(UNPACKED_BYTES, max(UNPACKED_FREELY, UNPACKED_RATIO * self.packed))
+        if self.unpacked > limit:
+            raise InputError(f"{self.name}: unpacks to more than {limit // MB:,} MB, the limit for its size.")
+
+
+def check_record(name: str, size: int, limit: int, what: str) -> None:
+    if size > limit:
+        raise InputError(f"{name}: has {what} longer than the limit of {limit // MB} MB.")

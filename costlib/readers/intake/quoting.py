@@ -1,0 +1,48 @@
+"""Finds the lines of a CSV that break its quoting, so that one stray quote costs one line and not all that follow."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from uuid import uuid4
+
+from costlib.readers.intake.limits import CSV_LINE_BYTES, MB
+from costlib.readers.intake.source import Source
+
+
+def sound_records(delimiter: str, escape: str, most_cells: int | None = None) -> re.Pattern[str]:
+    """Matches a run of well-formed records."""
+    mark = re.escape(delimiter)
+    quoted = '"[^"]*+(?:""[^"]*+)*+"' if escape == '"' else r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
+    cell = f'(?: ?{quoted} *|(?! ?")[^{mark}\n]*+)'
+    return re.compile(f"(?:{cell}(?:{mark}{cell}){{0,{most_cells - 1 if most_cells else ''}}}+\n){{1,1000}}")
+
+
+def mend(text: str, sound: re.Pattern[str], stand_in: str, stop: int) -> tuple[str, str]:
+    """The records that start before `stop`, with `stand_in` for each broken line, and the rest of the text."""
+    pieces, position = [], 0
+    while position < stop:
+        match = sound.match(text, position)
+        pieces.append(match[0] if match else f"{stand_in}\n")
+        position = match.end() if match else text.index("\n", position) + 1
+    return "".join(pieces), text[position:]
+
+
+def mended(source: Source, scratch: Path) -> Source:
+    """A copy with the same line numbers, in which each broken line has one cell more than the header."""
+    target, width = scratch / uuid4().hex, len(source.header)
+    sound, stand_in = (
+        sound_records(source.delimiter, source.escape or '"', width),
+        source.delimiter.join("?" * (width + 1)),
+    )
+    with (
+        source.path.open(encoding="utf_8", errors="replace") as original,
+        target.open("w", encoding="utf_8", newline="") as copy,
+    ):
+        rest = ""
+        while more := original.read(8 * MB) + original.readline():
+            rest += more if more.endswith("\n") else f"{more}\n"
+            # A record near the end may go on in the text not yet read.
+            done, rest = mend(rest, sound, stand_in, len(rest) - CSV_LINE_BYTES)
+            copy.write(done)
+        copy.write(mend(rest, sound, stand_in, len(rest))[0])
+    return replace(source, path=target)

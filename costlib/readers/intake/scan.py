@@ -1,0 +1,80 @@
+"""DuckDB's table function for each layout."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import Any
+
+from costlib import sql
+from costlib.readers.intake.limits import CSV_LINE_BYTES, MB
+from costlib.readers.intake.source import Source
+
+
+class Pace(Enum):
+    """Ways to scan a CSV, quickest first. DuckDB pads short lines in parallel only if no cell holds a line break."""
+
+    PADDED = auto()
+    FULL_LINES = auto()
+    SERIAL = auto()
+
+
+def relation(sources: Sequence[Source], shape: dict[str, Any], pace: Pace) -> str:
+    """The records, with each one's source as `_file`. Of JSON, only the fields in `shape` are parsed."""
+    layout, spare = sources[0].layout, ""
+    if layout == "parquet":
+        function = f"read_parquet({_files(sources)}, union_by_name = true)"
+    elif layout == "csv":
+        function = _csv(sources, pace)
+        spare = f", NULL::VARCHAR AS c{len(sources[0].header)}" if pace is Pace.FULL_LINES else ""
+    else:
+        columns = ", ".join(f"{sql.text(field)}: {sql.text(_type(kind))}" for field, kind in _distinct(shape).items())
+        function = f"read_json({json_settings(sources)}, columns = {{{columns}}}, records = true, ignore_errors = true)"
+    return f"(SELECT {'file_index' if len(sources) > 1 else '0'} AS _file, *{spare} FROM {function})"
+
+
+def json_settings(sources: Sequence[Source]) -> str:
+    layout = {"json lines": "newline_delimited", "json array": "array"}.get(sources[0].layout, "unstructured")
+    return f"""{_files(sources)}, format = '{layout}', compression = 'uncompressed',
+        maximum_object_size = {_longest(sources) + MB}"""
+
+
+def memory_mb(sources: Sequence[Source]) -> int:
+    return sql.MEMORY_MB + 16 * _longest(sources) // MB
+
+
+def damage(source: Source) -> str:
+    """Said in place of DuckDB's own message, which quotes the line and so perhaps a prompt."""
+    kind = {"csv": "a table", "parquet": "Parquet"}.get(source.layout, "JSON")
+    return f"{source.name}: cannot be read as {kind}. It may be cut off or damaged."
+
+
+def _csv(sources: Sequence[Source], pace: Pace) -> str:
+    padded, escape = pace is not Pace.FULL_LINES, next(filter(None, (source.escape for source in sources)), None)
+    # One column more than the header catches a line with too many cells. Only a missing cell is NULL.
+    columns = ", ".join(f"c{n}: 'VARCHAR'" for n in range(len(sources[0].header) + padded))
+    longest = CSV_LINE_BYTES if pace is Pace.SERIAL else max(8 * MB, _longest(sources))
+    # Outside strict mode a stray quote swallows the lines after it.
+    return f"""read_csv({_files(sources)}, columns = {{{columns}}}, auto_detect = false, header = true,
+        delim = {sql.text(sources[0].delimiter)}, quote = '"', escape = {sql.text(escape or '"')}, nullstr = '\x01',
+        null_padding = {padded}, strict_mode = {escape is not None}, parallel = {pace is not Pace.SERIAL},
+        compression = 'none', max_line_size = {longest}, buffer_size = {longest})"""
+
+
+def _files(sources: Sequence[Source]) -> str:
+    return f"{sql.files(source.path for source in sources)}, hive_partitioning = false"
+
+
+def _longest(sources: Sequence[Source]) -> int:
+    return max(source.record_bytes for source in sources)
+
+
+def _distinct(shape: dict[str, Any]) -> dict[str, Any]:
+    """DuckDB's names ignore case, so of `Team` and `team` the first asked for is read."""
+    return dict({field.lower(): (field, kind) for field, kind in reversed(shape.items())}.values())
+
+
+def _type(shape: Any) -> str:
+    if isinstance(shape, list):
+        return f"{_type(shape[0])}[]"
+    if isinstance(shape, dict):
+        return f"STRUCT({', '.join(f'{sql.name(field)} {_type(kind)}' for field, kind in _distinct(shape).items())})"
+    return str(shape)

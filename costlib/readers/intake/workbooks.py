@@ -1,0 +1,71 @@
+"""A workbook's sheets as CSV files, a row a line, with typed numbers and dates written so that nothing is in doubt."""
+
+import csv
+import re
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+from zipfile import ZipFile
+
+from costlib.errors import InputError
+from costlib.readers.intake import limits
+
+_FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3})\d')
+_ROW = re.compile(rb'row r="(\d{1,10})"')
+_NEAR_COLUMNS = 26
+
+
+def check_size(archive: ZipFile, name: str) -> None:
+    """A sheet is loaded as a full grid, so one stray cell in a far corner could exhaust the memory."""
+    for sheet in (part for part in archive.namelist() if part.startswith("xl/worksheets/")):
+        rows, columns = 0, _NEAR_COLUMNS
+        with archive.open(sheet) as xml:
+            while chunk := xml.read(limits.MB):
+                # Rows that are only formatted hold no value, and are not loaded.
+                filled = chunk[: max(chunk.rfind(b"v>"), chunk.rfind(b"is>"), 0)]
+                rows = max([rows, *map(int, _ROW.findall(filled))])
+                columns = max([columns, *map(_column_number, set(_FAR_COLUMN.findall(filled)))])
+                if rows * columns > limits.SHEET_CELLS:
+                    raise InputError(f"{name}: a sheet spans more than {limits.SHEET_CELLS:,} cells. Save it as CSV.")
+
+
+def sheets_as_csv(path: Path, name: str, scratch: Path, allowance: limits.Allowance) -> dict[str, Path]:
+    """Every visible sheet that holds anything."""
+    from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+    found: dict[str, Path] = {}
+    try:
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
+            for about in workbook.sheets_metadata:
+                if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet:
+                    sheet = workbook.get_sheet_by_name(about.name)
+                    found |= {about.name: _written(sheet, scratch / uuid4().hex, allowance)} if sheet.height else {}
+    except PasswordError as error:
+        raise InputError(f"{name}: the workbook has a password. Save a copy without it.") from error
+    except CalamineError as error:
+        raise InputError(f"{name}: the workbook is truncated or damaged.") from error
+    return found
+
+
+def _written(sheet: Any, target: Path, allowance: limits.Allowance) -> Path:
+    with target.open("w", encoding="utf_8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        for row in sheet.iter_rows(preserve_errors=True):
+            cells = [_text(value) for value in row]
+            # A CSV opened with the wrong separator has each whole line in the first column.
+            allowance.add_unpacked(file.write(f"{cells[0]}\n") if sheet.width == 1 else writer.writerow(cells))
+    return target
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, str):
+        return value.replace("\n", " ").replace("\r", " ")
+    if isinstance(value, float):
+        # Excel itself keeps 15 digits. Exactly three decimals would look like a group of thousands.
+        text = f"{value:.0f}" if value.is_integer() else f"{value:.15g}"
+        return f"{text}0" if text[-4:-3] == "." and "e" not in text else text
+    return str(getattr(value, "value", value))
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * _NEAR_COLUMNS**place for place, letter in enumerate(reversed(letters)))
