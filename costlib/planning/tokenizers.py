@@ -38,7 +38,7 @@ class Count:
 
     @property
     def characters_per_token(self) -> Decimal | None:
-        return Decimal(self.characters) / self.tokens if self.tokens and self.characters else None
+        return Decimal(self.characters) / self.tokens if self.characters else None
 
 
 @dataclass(frozen=True)
@@ -82,17 +82,22 @@ def text_of(content: bytes, name: str) -> str:
 def count_tokens(text: str, method: Method) -> Count:
     """Without special tokens, padding or truncation. Only a tokenizer is ever downloaded; the text stays here."""
     if method.way == ENTERED:
+        if not method.entered:
+            raise InputError("Enter the count that the provider's API gives for this text.")
         return Count("Entered from the provider's API", method.entered, len(text))
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"The text is longer than the limit of {MAX_CHARACTERS:,} characters.")
-    if not text:
+    if not text.strip():
         raise InputError("Paste or upload some text to count.")
     title = {HUB: f"Hugging Face {method.name}", FILE: method.name}.get(method.way, method.way)
     encode = _encoder(method)
     try:
-        return Count(title, len(encode(text)), len(text))
+        tokens = len(encode(text))
     except ValueError as error:
         raise InputError(f"{title} cannot split this text.") from error
+    if not tokens:
+        raise InputError(f"{title} finds no token in this text.")
+    return Count(title, tokens, len(text))
 
 
 def _owners() -> Owners:

@@ -1,5 +1,6 @@
 """The figures of a model comparison."""
 
+from itertools import accumulate
 from typing import Any
 
 import plotly.graph_objects as go
@@ -34,7 +35,7 @@ def radar(comparison: Comparison, palette: Palette) -> go.Figure:
                 **style,
             )
         )
-    lines = {"gridcolor": _GRID, "linecolor": _GRID}
+    lines = {"gridcolor": _GRID, "linecolor": _GRID, "ticks": ""}
     polar = {
         "bgcolor": "rgba(0, 0, 0, 0)",
         "gridshape": "linear",
@@ -46,12 +47,16 @@ def radar(comparison: Comparison, palette: Palette) -> go.Figure:
 
 
 def bridge(comparison: Comparison, start: Result, end: Result) -> go.Figure:
+    """The shared waterfall on its side, which leaves room for models' names and small amounts."""
     found = drivers.bridge(comparison, start, end)
-    chart = waterfall(("From", found.start), found.steps, "To")
+    bars = waterfall(("From", found.start), found.steps, "To").data[0]
+    bars.update(x=bars.y, y=bars.x, orientation="h", hovertemplate="%{text}<extra></extra>", constraintext="none")
     # A model may be called "Price", and two long names may shorten alike, so the ends are only labelled with them.
     names = [_short(start.name), *(name for name, _ in found.steps), _short(end.name)]
-    chart.update_xaxes(tickvals=chart.data[0].x, ticktext=[label(name) for name in names])
-    return chart.update_layout(margin={"t": 28})
+    rows = {"tickvals": bars.y, "ticktext": [label(name) for name in names], "autorange": "reversed"}
+    levels = list(accumulate(bars.x))
+    reach = [min(0, *levels), max(levels) * 1.25]
+    return figure([bars], xaxis={**money_axis(), "range": reach, "nticks": 4}, yaxis={**rows, "automargin": True})
 
 
 def frontier(comparison: Comparison, palette: Palette) -> go.Figure:
@@ -60,10 +65,10 @@ def frontier(comparison: Comparison, palette: Palette) -> go.Figure:
         name="Efficient frontier",
         x=[float(result.success) for result in efficient],
         y=[float(result.cost) for result in efficient],
-        mode="lines",
+        mode="lines+markers",
         line={"color": GREY, "dash": "dot"},
+        marker={"symbol": "circle-open", "size": 26},
         hoverinfo="skip",
-        showlegend=len(efficient) > 1,
     )
     points = [_point(comparison, result, palette, result in efficient) for result in comparison.results]
     bar = comparison.scenario.quality_bar

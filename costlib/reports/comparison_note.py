@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from costlib.planning.comparison.results import Comparison
 from costlib.planning.comparison.what_if import Effect
-from costlib.pricing.money import count, money
+from costlib.pricing.money import count, money, percent
 from costlib.reports import comparison_charts as charts
 from costlib.reports import comparison_tables as tables
 from costlib.reports import comparison_words as words
 from costlib.reports.charts import Palette
 from costlib.reports.one_pager import KeyFigure, Notes, Section, one_pager
 
-_CHART_HEIGHT = 230
+_CHART_HEIGHT = 215
 
 
 def key_figures(comparison: Comparison) -> list[KeyFigure]:
@@ -25,7 +25,7 @@ def key_figures(comparison: Comparison) -> list[KeyFigure]:
         KeyFigure("Cost per attempt", money(winner.per_attempt), "" if comparison.by_success else spread),
         KeyFigure("Cost per success", finished, spread if comparison.by_success else "Needs every success rate"),
         KeyFigure(
-            f"A month of {count(volume, compact=True)} {unit}",
+            f"A month of {count(volume)} {unit}",
             money(winner.per_month, compact=True),
             words.money_range(winner.range, volume),
         ),
@@ -44,9 +44,9 @@ def decision_note(comparison: Comparison, effects: Sequence[Effect], palette: Pa
         *_charts(comparison, palette),
     ]
     if lines := words.break_even_lines(comparison):
-        sections.append(Section("What would change the choice", [Notes(lines)]))
+        sections.append(Section("What would change the choice", [Notes(lines)], half=bool(useful)))
     if winner and useful:
-        sections.append(Section(f"Levers on {winner.name}", [tables.levers(comparison, useful)]))
+        sections.append(Section(f"Levers on {winner.name}", [Notes(list(map(_lever_line, useful)))], half=True))
     sections.append(Section("Assumptions", [tables.inputs(comparison), Notes(words.assumptions(comparison)[:-1])]))
     return one_pager(
         f"Decision note: {winner.name}" if winner else "Decision note",
@@ -58,15 +58,26 @@ def decision_note(comparison: Comparison, effects: Sequence[Effect], palette: Pa
     )
 
 
+def _lever_line(effect: Effect) -> str:
+    change = percent(effect.saving and -effect.saving, signed=True)
+    return f"{effect.lever}: {money(effect.cost)} ({change}). {effect.note}"
+
+
 def _charts(comparison: Comparison, palette: Palette) -> list[Section]:
     if not comparison.results:
         return []
-    drawn = {"The five drivers: outward is better": charts.radar(comparison, palette)}
+    # One legend serves all the charts.
+    radar = charts.radar(comparison, palette).update_layout(
+        legend={"orientation": "v", "x": 1.1, "xanchor": "left", "y": 0.5, "yanchor": "middle"}, margin={"b": 20}
+    )
+    drawn = {"The five drivers: outward is better": radar}
     if len(comparison.results) > 1:
         end, start, *_ = comparison.in_order
         drawn[f"Where the gap per {comparison.unit} comes from"] = charts.bridge(comparison, start, end)
     if comparison.by_success:
-        drawn["Cost against success rate"] = charts.frontier(comparison, palette)
+        drawn["Cost against success rate: the frontier is ringed"] = charts.frontier(comparison, palette).update_layout(
+            showlegend=False
+        )
     if comparison.has_loops:
-        drawn["Context growth"] = charts.context_growth(comparison, palette)
+        drawn["Context growth"] = charts.context_growth(comparison, palette).update_layout(showlegend=False)
     return [Section(title, [chart.update_layout(height=_CHART_HEIGHT)], half=True) for title, chart in drawn.items()]

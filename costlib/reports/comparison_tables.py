@@ -14,12 +14,12 @@ from costlib.reports import comparison_words as words
 from costlib.reports.table import Column, Table
 
 TASK_TITLES = {
-    "prompt_tokens": "Prompt tokens",
-    "answer_tokens": "Answer tokens",
+    "prompt_tokens": "Prompt",
+    "answer_tokens": "Answer",
+    "reasoning_tokens": "Reasoning",
     "turns": "Turns",
-    "reasoning_tokens": "Reasoning a turn",
-    "tool_call_tokens": "Tool call tokens",
-    "tool_result_tokens": "Tool result tokens",
+    "tool_call_tokens": "Tool call",
+    "tool_result_tokens": "Tool result",
 }
 _MODEL = Column("Model")
 
@@ -34,20 +34,23 @@ def costs(comparison: Comparison) -> Table:
         Column("Per month", "money"),
         Column("Input tokens", "count"),
         Column("Output tokens", "count"),
+        Column("Quality bar"),
     ]
     rows: list[list[object]] = [
         [
-            result.name if result.clears_bar else f"{result.name} (below the bar)",
+            result.name,
             *(result.per_attempt, result.candidate.success_rate, result.per_success, words.money_range(result.range)),
             *(result.per_month, round(result.attempt.input_tokens), round(result.attempt.output_tokens)),
+            "Unknown" if result.per_success is None else "Reached" if result.clears_bar else "Missed",
         ]
         for result in comparison.in_order
     ]
     rows += [
-        [model.name, None, model.success_rate, None, "", None, attempt.input_tokens, attempt.output_tokens]
+        [model.name, None, model.success_rate, None, "", None, attempt.input_tokens, attempt.output_tokens, ""]
         for model, attempt in comparison.unpriced
     ]
-    return Table(columns, rows)
+    shown = None if comparison.scenario.quality_bar else -1
+    return Table(columns[:shown], [row[:shown] for row in rows])
 
 
 def inputs(comparison: Comparison) -> Table:

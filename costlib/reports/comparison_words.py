@@ -41,29 +41,33 @@ def verdict(comparison: Comparison) -> str:
 def cautions(comparison: Comparison) -> list[str]:
     """What a reader must know before acting on the verdict."""
     found = [_unpriced(comparison, model.name, attempt.rates[0].notes) for model, attempt in comparison.unpriced]
-    if lacking := [result.name for result in comparison.results if result.per_success is None]:
-        found.append(f"This is per attempt only, as there is no success rate for {', '.join(lacking)}.")
+    if lacking := [result for result in comparison.results if result.per_success is None]:
+        found.append(f"This is per attempt only, as there is no success rate for {_names(lacking)}.")
     winner = comparison.winner
-    if winner and (cheaper := [r.name for r in comparison.results if not r.clears_bar and r.cost < winner.cost]):
-        found.append(f"Cheaper, but below the quality bar: {', '.join(cheaper)}.")
-    for one, other in comparison.inseparable():
-        if one is winner and one.candidate.measured and other.candidate.measured:
-            found.append(f"The data cannot separate {one.name} from {other.name}. Measure more tasks.")
-        elif one is winner:
-            found.append(f"{one.name} and {other.name} are too close to call: their ranges overlap.")
+    if winner and (cheaper := [r for r in comparison.results if not r.clears_bar and r.cost < winner.cost]):
+        found.append(f"Cheaper, but below the quality bar: {_names(cheaper)}.")
+    if winner and (close := comparison.inseparable()):
+        if all(result.candidate.measured for result in (winner, *close)):
+            found.append(f"The data cannot separate {winner.name} from {_names(close)}. Measure more tasks.")
+        else:
+            found.append(f"Too close to call: the range of {winner.name} overlaps that of {_names(close)}.")
     return found + list(_if_failures_went_the_other_way(comparison))
 
 
 def break_even_lines(comparison: Comparison) -> list[str]:
-    found = []
+    found, hopeless = [], []
     for point in break_evens.success_rates(comparison):
-        name, rate, now = point.result.name, percent(point.success_rate), percent(point.result.success)
-        wins = point.result is comparison.winner
-        if point.success_rate is None:
-            found.append(f"{name} {'wins' if wins else 'loses'} at any success rate.")
+        result, rate, wins = point.result, point.success_rate, point.result is comparison.winner
+        if rate is not None:
+            side = "below" if rate < result.success or (wins and rate == result.success) else "above"
+            turn = f"{result.name} would {'lose' if wins else 'win'} {side} a success rate of {percent(rate)}."
+            found.append(f"{turn} It has {percent(result.success)}.")
+        elif wins:
+            found.append(f"{result.name} wins at any success rate.")
         else:
-            side = "below" if point.success_rate < point.result.success or (wins and rate == now) else "above"
-            found.append(f"{name} would {'lose' if wins else 'win'} {side} a success rate of {rate}. It has {now}.")
+            hopeless.append(result)
+    if hopeless:
+        found.append(f"No success rate would make a winner of {_names(hopeless)}.")
     if len(comparison.ranked) > 1 and (winners := break_evens.escalation_winners(comparison)):
         changes = [f"{result.name} wins once an escalation costs over {money(cost)}" for cost, result in winners[1:]]
         always = f"{winners[0][1].name} wins whatever an escalation costs"
@@ -77,12 +81,14 @@ def assumptions(comparison: Comparison) -> list[str]:
     escalated = f"A failure is escalated once, for {money(scenario.escalation_cost)}, and that finishes the task."
     margins = f"tokens may be {percent(scenario.token_margin)} off"
     margins += f" and success rates {count(scenario.success_margin * 100)} points" if comparison.by_success else ""
+    logged = "; ".join(f"{m.name}, {plural(m.measured.tasks, 'task')}" for m in models if m.measured)
     lines = {
         ILLUSTRATIVE: scenario.illustrative,
         "Every turn sends the whole history and tool results again. Reasoning is billed as output, once.": True,
         retried if scenario.on_failure == "retry" else escalated: comparison.by_success,
+        f"Measured, with 95% ranges: {logged}.": logged,
         f"Figures that were not measured are your assumptions. Their ranges suppose that {margins}.": (
-            not all(model.measured for model in models)
+            any(not m.measured or (m.success_rate and not m.measured.success_range) for m in models)
         ),
         f"Each tool call costs {money(scenario.tool_call_cost)}, one for every turn but the last.": (
             scenario.tool_call_cost
@@ -108,7 +114,7 @@ def finding(evidence: Evidence) -> str:
     if not ranked:
         return "No model here has both a price and a task that succeeded."
     best, cost = ranked[0], f"{money(evidence.figure(ranked[0]))} per {unit}"
-    if tied := [name for pair in evidence.inseparable if best.model in pair for name in pair if name != best.model]:
+    if tied := evidence.tied_with(best):
         return (
             f"The data cannot separate {best.model}, at {cost}, from {' or '.join(tied)}. "
             f"It takes more tasks, and never fewer than {MIN_TASKS} each."
@@ -124,6 +130,10 @@ def money_range(interval: Interval | None, times: Decimal | int = 1) -> str:
         return "no range"
     low = money(interval.low * times, compact=True)
     return f"{low} or more" if interval.high is None else f"{low} to {money(interval.high * times, compact=True)}"
+
+
+def _names(results: list[Result]) -> str:
+    return ", ".join(result.name for result in results)
 
 
 def _whole_percent(share: Decimal) -> str:
@@ -158,10 +168,9 @@ def _if_failures_went_the_other_way(comparison: Comparison) -> Iterator[str]:
 
 def _of_a_model(comparison: Comparison, result: Result) -> Iterator[str]:
     model, attempt = result.candidate, result.attempt
-    if logged := model.measured:
-        moved = abs(result.per_attempt - logged.cost_per_attempt) > logged.cost_per_attempt * _DRIFT
-        was = f" In the log an attempt cost {money(logged.cost_per_attempt)}, at its own prices and mix of calls."
-        yield f"{model.name}: the means of {plural(logged.tasks, 'measured task')}, with 95% ranges.{was * moved}"
+    if (logged := model.measured) and abs(result.per_attempt - logged.cost_per_attempt) > result.per_attempt * _DRIFT:
+        was = money(logged.cost_per_attempt)
+        yield f"{model.name}: in the log an attempt cost {was}, at the prices, tiers and mix of calls of the time."
     yield from dict.fromkeys(f"{model.name}: {note}" for rate in attempt.rates for note in rate.notes)
     if len({rate.quoted(Bucket.INPUT) for rate in attempt.rates}) > 1:
         yield f"{model.name}: its later turns pay the long-context rate."

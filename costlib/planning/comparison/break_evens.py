@@ -23,7 +23,7 @@ def success_rates(comparison: Comparison) -> list[BreakEven]:
         return []
     winner, bar = ranked[0], scenario.quality_bar or Decimal(0)
     floor = _rate_costing(scenario, winner, ranked[1].cost) if ranked[1:] else None
-    found = [BreakEven(winner, max(floor or 0, bar) or None)]
+    found = [BreakEven(winner, max(floor or bar, bar) or None)]
     for rival in comparison.results:
         if rival is not winner:
             wins_at_the_bar = not rival.clears_bar and _cost_at(scenario, rival, bar) <= winner.cost

@@ -104,7 +104,11 @@ def _with_loop(model: Candidate, other: Candidate) -> Candidate:
 def _values(comparison: Comparison, result: Result) -> dict[str, tuple[Decimal, str]]:
     """Less is better on every one."""
     model, price, output = result.candidate, blended_price(comparison, result), result.attempt.output_tokens
-    overhead = output / max(output - model.reasoning_tokens * model.turns, 1) if model.reasoning_tokens else Decimal(1)
+    overhead = (
+        output / max(output - model.reasoning_tokens * model.turns, Decimal(1))
+        if model.reasoning_tokens
+        else Decimal(1)
+    )
     return {
         "Price": (price, f"{money(price)} per million tokens, input and output blended"),
         "Tokenizer": (model.prompt_tokens, f"{count(model.prompt_tokens)} tokens for the prompt"),

@@ -66,6 +66,9 @@ class Evidence:
     def figure(self, sample: Sample) -> Decimal | None:
         return sample.per_success if self.by_success else sample.cost
 
+    def tied_with(self, sample: Sample) -> list[str]:
+        return [name for pair in self.inseparable if sample.model in pair for name in pair if name != sample.model]
+
     @property
     def ranked(self) -> list[Sample]:
         return sorted((s for s in self.samples if self.figure(s) is not None), key=lambda s: self.figure(s) or 0)

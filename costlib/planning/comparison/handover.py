@@ -16,7 +16,8 @@ def from_evidence(scenario: Scenario, evidence: Evidence) -> Scenario:
     """`scenario` with the cheapest measured models. One that is unpriced or never succeeded has no cost to compare."""
     samples = [sample for sample in evidence.ranked if sample.success_rate != 0][:MAX_MODELS]
     if not samples:
-        raise InputError("No measured model has both a price and a task that succeeded.")
+        names = ", ".join(sample.model for sample in evidence.samples)
+        raise InputError(f"No measured model has both a price and a task that succeeded: {names}.")
     return scenario.with_models([_candidate(sample, evidence) for sample in samples])
 
 
@@ -37,7 +38,6 @@ def from_token_counts(scenario: Scenario, counts: Mapping[str, int]) -> Scenario
 
 def _candidate(sample: Sample, evidence: Evidence) -> Candidate:
     key, cached = sample.key, (sample.cache_read, sample.cache_write)
-    ties = [name for pair in evidence.inseparable if sample.model in pair for name in pair if name != sample.model]
     fields = {
         "name": sample.model,
         "model": key.model,
@@ -53,7 +53,7 @@ def _candidate(sample: Sample, evidence: Evidence) -> Candidate:
             "attempt_range": sample.cost_range,
             "success_range": sample.success_range,
             "per_success_range": sample.per_success_range,
-            "tied_with": ties,
+            "tied_with": evidence.tied_with(sample),
         },
     }
     return validate(Candidate, fields, sample.model)

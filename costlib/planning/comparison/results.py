@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
-from itertools import combinations
 
 from costlib.errors import InputError
 from costlib.planning.comparison.attempt import Attempt, TaskPricer
@@ -92,14 +91,14 @@ class Comparison:
                 found.append(result)
         return found
 
-    def inseparable(self) -> list[tuple[Result, Result]]:
-        """Pairs, the cheaper first, whose order the measurements or the ranges leave open."""
-        return [pair for pair in combinations(self.ranked, 2) if self._too_close(*pair)]
+    def inseparable(self) -> list[Result]:
+        """The models that the measurements, or else the ranges, do not tell from the winner."""
+        return [rival for rival in self.ranked[1:] if self._too_close(self.ranked[0], rival)]
 
     def _too_close(self, cheaper: Result, dearer: Result) -> bool:
-        logged = cheaper.candidate.measured
-        if logged and dearer.candidate.measured and _as_measured(self.scenario, self.by_success):
-            return dearer.name in logged.tied_with
+        ties = [model.measured and model.measured.tied_with for model in (cheaper.candidate, dearer.candidate)]
+        if None not in ties and _as_measured(self.scenario, self.by_success):
+            return dearer.name in (ties[0] or ())
         return cheaper.range.high is None or cheaper.range.high >= dearer.range.low
 
 

@@ -1,13 +1,13 @@
 """A comparison as the page saves it and `costlib compare` reads it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
-from costlib.documents import Document, from_yaml, rules
+from costlib.documents import Document, from_yaml, rules, validate
 from costlib.pricing.own import TokenRates
 
 MAX_MODELS = 6
@@ -16,6 +16,7 @@ MAX_TOKENS = 20_000_000
 # The same for every model, so that it says nothing about any of them.
 _STARTING_TASK: dict[str, Any] = {"prompt_tokens": 2000, "answer_tokens": 500}
 TASK_FIELDS = ("prompt_tokens", "answer_tokens", "reasoning_tokens", "turns", "tool_call_tokens", "tool_result_tokens")
+_REPRICING = {"rates", "tier", "caching"}
 
 
 def _between(low: str | int, high: int, rule: str = "") -> AfterValidator:
@@ -44,7 +45,8 @@ class Measured(Document):
     attempt_range: tuple[Bound, Bound | None] | None = None
     success_range: tuple[Share, Share] | None = None
     per_success_range: tuple[Bound, Bound | None] | None = None
-    tied_with: tuple[str, ...] = ()
+    # The models that the log could not tell from this one. None where that test no longer applies.
+    tied_with: tuple[str, ...] | None = None
 
 
 class Candidate(Document):
@@ -85,8 +87,19 @@ class Candidate(Document):
         if not (self.model or self.rates):
             raise ValueError("give a `model` or its `rates`")
         if self.rates and (self.tier or self.region):
-            raise ValueError("`rates` apply as they are, so leave out `tier` and `region`")
+            raise ValueError("your own rates apply as they are, so leave out the tier and region")
         return self
+
+    def still_measured(self, fields: Mapping[str, Any]) -> Measured | None:
+        """What is left of its measurement once it has these `fields`: a figure that is typed over is an assumption."""
+        changed = {name for name, value in fields.items() if value != getattr(self, name)}
+        if not self.measured or changed.intersection(TASK_FIELDS):
+            return None
+        if "success_rate" in changed:
+            return self.measured.model_copy(
+                update={"success_range": None, "per_success_range": None, "tied_with": None}
+            )
+        return self.measured.model_copy(update={"tied_with": None}) if changed & _REPRICING else self.measured
 
 
 class Levers(Document):
@@ -117,7 +130,7 @@ class Scenario(Document):
 
     @field_validator("escalation_cost")
     @classmethod
-    def _needed_to_escalate(cls, cost: Decimal | None, info: Any) -> Decimal | None:
+    def _needed_to_escalate(cls, cost: Decimal | None, info: ValidationInfo) -> Decimal | None:
         if cost is None and info.data.get("on_failure") == "escalate":
             raise ValueError("say what one escalation costs")
         return cost
@@ -133,27 +146,27 @@ class Scenario(Document):
             raise ValueError(f"levers.route_to: no model here is called “{self.levers.route_to}”")
         return self
 
-    def with_models(self, models: Sequence[Candidate]) -> "Scenario":
-        """With these in place of its own, and so no longer the example."""
+    @property
+    def is_assumed(self) -> bool:
+        """Neither the example nor measured, so its figures are the user's to give."""
+        return not (self.illustrative or any(model.measured for model in self.models))
+
+    def with_models(self, models: Sequence[Candidate], *, illustrative: bool = False) -> "Scenario":
         routable = self.levers and self.levers.route_to in [candidate.name for candidate in models]
         levers = self.levers if routable else self.levers and self.levers.model_copy(update={"route_to": None})
-        return self.model_copy(update={"models": tuple(models), "illustrative": False, "levers": levers})
+        return self.model_copy(update={"models": tuple(models), "illustrative": illustrative, "levers": levers})
 
     def choosing(self, names: Sequence[str]) -> "Scenario":
-        """With the models so named. A new one gets the user's task, never a success rate or the example's figures."""
+        """With the models so named, or with none the example's.
+
+        A new one gets the task that the user has described, never a success rate or the example's figures.
+        """
+        if not names:
+            return self if self.illustrative else self.with_models(example().models, illustrative=True)
         known = {} if self.illustrative else {candidate.name: candidate for candidate in self.models}
-        return self.with_models([known.get(name) or Candidate(name=name, model=name, **self._task()) for name in names])
-
-    def adding_own_rates(self) -> "Scenario":
-        """With one more model, whose rates the user is to type."""
-        kept = () if self.illustrative else self.models
-        name = min({f"Own rates {n + 1}" for n in range(MAX_MODELS)} - {candidate.name for candidate in kept})
-        rates = TokenRates(input=Decimal(1), output=Decimal(1))
-        return self.with_models([*kept, Candidate(name=name, rates=rates, **self._task())])
-
-    def _task(self) -> dict[str, Any]:
-        real = (candidate.model_dump(include=set(TASK_FIELDS)) for candidate in self.models if candidate.model)
-        return next(real, _STARTING_TASK)
+        described = (model.model_dump(include=set(TASK_FIELDS)) for model in known.values() if model.model)
+        task = next(described, _STARTING_TASK)
+        return self.with_models([known.get(name) or validate(Candidate, {"model": name, **task}) for name in names])
 
 
 def parse(text: str | bytes, name: str) -> Scenario:

@@ -1,0 +1,113 @@
+"""Measures models from the ledger or an uploaded evaluation log, and hands the result to the comparison."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from costlib.errors import InputError, Question
+from costlib.ledger.importing import MAPPINGS, Mappings, import_files
+from costlib.ledger.ledger import Ledger
+from costlib.ledger.receipts import import_notices
+from costlib.ledger.selection import Selection
+from costlib.ledger.workspace import Workspace
+from costlib.planning.comparison import handover
+from costlib.planning.comparison.evidence import Evidence, measure, undated_is_today
+from costlib.planning.comparison.task_labels import TaskLabels
+from costlib.readers.contract import ReadOptions
+from costlib.reports import comparison_tables, comparison_words
+from pages.widgets import access, display, filters, session
+from pages.widgets.comparison_fields import COMPARISONS
+from pages.widgets.text import plain
+
+_LOG = "comparison:log"
+
+
+@dataclass(frozen=True)
+class _Log:
+    source: object
+    ledger: Ledger
+    # Deleted when the session ends or another log takes its place.
+    folder: TemporaryDirectory[str]
+
+
+def uploader() -> UploadedFile | None:
+    """Drawn even while its tab is closed, so that the file stays."""
+    limit = access.visitor().workspace.limit_bytes
+    label = "An evaluation log: a row for each call, with its model, tokens, task id and outcome. It is not stored."
+    return st.file_uploader(label, key=f"{_LOG}:file", max_upload_size=limit and limit >> 20)
+
+
+def measurements(file: UploadedFile | None) -> None:
+    try:
+        ledger = _opened(file) if file else session.ledger()
+        if ledger and ledger.lines:
+            _show(ledger, is_stored=file is None)
+        elif not file:
+            st.info("Upload a log here, or import usage whose calls carry a task id.")
+    except InputError as error:
+        remedy = " Name its columns once on the Imports page." if isinstance(error, Question) else ""
+        st.error(plain(f"{error}{remedy}"))
+
+
+def _show(ledger: Ledger, *, is_stored: bool) -> None:
+    guess = TaskLabels().guessed(ledger.labels)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        task, outcome = _label("Task id", ledger, guess.task), _label("Outcome", ledger, guess.outcome)
+        selection = filters.selection(ledger) if is_stored else Selection()
+    if not task:
+        st.info("Choose the label that says which task a call belongs to, such as task_id or run_id.")
+        return
+    labels = replace(guess, task=task, outcome=outcome)
+    evidence = _measured((ledger.workspace.version(), repr(selection)), labels, ledger, selection)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{plain(comparison_words.finding(evidence))}**", width="stretch")
+        asked = st.button("Compare these models", type="primary", disabled=not evidence.ranked)
+    if asked:
+        done = "The comparison now uses the measured figures."
+        COMPARISONS.replace_with(lambda: handover.from_evidence(COMPARISONS.latest, evidence), done)
+    display.table(comparison_tables.measured(evidence), "Measured tasks")
+    method = "Turns and tokens are means for a task. Success has a Wilson interval, and cost a bootstrap interval."
+    display.notes([method, *import_notices(ledger), *evidence.notices])
+
+
+def _label(title: str, ledger: Ledger, guess: str | None) -> str | None:
+    choices = [None, *ledger.labels]
+    return st.selectbox(title, choices, choices.index(guess), lambda label: label or "None", width=170)
+
+
+def _opened(file: UploadedFile) -> Ledger | None:
+    """None while the log waits on the user's answer."""
+    answers = st.session_state.setdefault(f"{_LOG}:{file.file_id}", {})
+    source = (file.file_id, dict(answers), session.workspace().version())
+    log: _Log | None = st.session_state.get(_LOG)
+    if log is None or log.source != source:
+        try:
+            log = st.session_state[_LOG] = _read(file, ReadOptions(**answers), source)
+        except Question as question:
+            if not question.choices:
+                raise
+            if choice := st.radio(plain(str(question)), list(question.choices), None, horizontal=True):
+                answers[question.option] = question.choices[choice]
+                st.rerun()
+            return None
+    return log.ledger
+
+
+def _read(file: UploadedFile, options: ReadOptions, source: object) -> _Log:
+    folder = TemporaryDirectory(prefix="costlib-")
+    workspace = Workspace(Path(folder.name) / "workspace", durable=False)
+    options = replace(undated_is_today(options), remembered=session.workspace().load(Mappings, MAPPINGS).by_header)
+    # The copy may hold prompts, so it goes as soon as the counts are read.
+    with st.spinner("Reading the log…"), workspace.scratch() as scratch:
+        (scratch / "log").write_bytes(file.getbuffer())
+        import_files(workspace, [(scratch / "log", file.name)], options, kinds=("usage",))
+    return _Log(source, Ledger(workspace, session.book()), folder)
+
+
+# `version` holds the workspace's folder, so no visitor is ever given another's entry.
+@st.cache_resource(max_entries=16, ttl="1h", show_spinner="Measuring tasks…")
+def _measured(version: object, labels: TaskLabels, _ledger: Ledger, _selection: Selection) -> Evidence:
+    return measure(_ledger, labels, _selection)

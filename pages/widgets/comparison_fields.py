@@ -1,0 +1,64 @@
+"""A comparison's inputs as widgets, each with a place under it for what is wrong with its value."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any
+
+import streamlit as st
+from pydantic import BaseModel, ValidationError
+from streamlit.delta_generator import DeltaGenerator
+
+from costlib.planning.comparison.scenario import Scenario, parse
+from pages.widgets.scenarios import Scenarios
+from pages.widgets.text import plain
+
+COMPARISONS = Scenarios("comparison", parse)
+Fields = dict[str, Any]
+Path = tuple[str | int, ...]
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """The widgets for the fields of `start`, which is at `path` in the scenario."""
+
+    start: BaseModel
+    key: str
+    path: Path = ()
+    # Shared by all the parts of one form.
+    places: dict[Path, DeltaGenerator] = field(default_factory=dict)
+    values: Fields = field(default_factory=dict)
+
+    def part(self, start: BaseModel, key: str, *path: str | int) -> "Inputs":
+        return Inputs(start, f"{self.key}:{key}", (*self.path, *path), self.places)
+
+    def number(self, name: str, label: str, *, percent: bool = False, step: float = 1.0, **options: Any) -> None:
+        key, value, scale = f"{self.key}:{name}", getattr(self.start, name), 100 if percent else 1
+        shown = None if value is None else float(value * scale)
+        optional = type(self.start).model_fields[name].default is None
+        if optional:
+            # Only a box that is filled through the session can be emptied.
+            st.session_state.setdefault(key, shown)
+        with st.container(width=options.pop("width", "stretch"), gap="xsmall"):
+            label = plain(f"{label}, %" if percent else label)
+            typed = st.number_input(
+                label, value=None if optional else shown, step=step, format="%g", key=key, **options
+            )
+            self.places[*self.path, name] = st.empty()
+        self.values[name] = value if typed == shown else None if typed is None else Decimal(str(typed)) / scale
+
+    def switch(self, name: str, label: str, **options: Any) -> None:
+        self.values[name] = st.checkbox(plain(label), getattr(self.start, name), f"{self.key}:{name}", **options)
+
+    @property
+    def fields(self) -> Fields:
+        return {name: value for name, value in (dict(self.start) | self.values).items() if value is not None}
+
+    def scenario(self, elsewhere: DeltaGenerator) -> Scenario | None:
+        """The form as a scenario, or None, with a message at each field at fault."""
+        try:
+            return Scenario.model_validate(self.fields)
+        except ValidationError as error:
+            for fault in error.errors():
+                cause = "fill this in" if fault["type"] == "missing" else fault["msg"].removeprefix("Value error, ")
+                self.places.get(fault["loc"], elsewhere).error(plain(f"{cause[0].upper()}{cause[1:]}."))
+            return None

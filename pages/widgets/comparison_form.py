@@ -1,0 +1,127 @@
+"""The form of a comparison: which models, what a failure costs, each model's task, and the levers."""
+
+import streamlit as st
+
+from costlib.planning.comparison.scenario import MAX_MODELS, Candidate, Scenario
+from costlib.planning.comparison.what_if import USUAL
+from costlib.pricing.buckets import TITLES, Bucket
+from costlib.pricing.corrections import STANDARD, corrections
+from costlib.pricing.money import plural, price
+from costlib.pricing.own import TokenRates
+from costlib.pricing.rate import PriceKey
+from costlib.reports.comparison_tables import TASK_TITLES
+from pages.widgets import session
+from pages.widgets.comparison_fields import COMPARISONS, Fields, Inputs
+from pages.widgets.models import model_names
+from pages.widgets.text import plain
+
+_ON_FAILURE = {"retry": "It is retried", "escalate": "It is escalated"}
+_GUIDE = (
+    "Sizes are in each model's own tokens. The prompt is the first turn's input, and the answer is the last turn's "
+    "output. Every other turn is a tool call and its result. Reasoning is for each turn."
+)
+
+
+def choose_models(opened: Scenario, key: str) -> Scenario:
+    own = [] if opened.illustrative else [model.name for model in opened.models]
+    names = st.multiselect(
+        "Models",
+        list(dict.fromkeys([*own, *model_names()])),
+        own,
+        key=f"{key}:models",
+        max_selections=MAX_MODELS,
+        placeholder="Choose two to six, or type a name of your own",
+        accept_new_options=True,
+        select_all=False,
+    )
+    return COMPARISONS.latest.choosing(names)
+
+
+def stakes(form: Inputs, start: Scenario) -> None:
+    form.values["on_failure"] = st.segmented_control(
+        "When a task fails",
+        list(_ON_FAILURE),
+        default=start.on_failure,
+        required=True,
+        format_func=_ON_FAILURE.__getitem__,
+        key=f"{form.key}:on_failure",
+    )
+    what = "What it costs to have a person or another system finish a failed task."
+    form.number("escalation_cost", "One escalation, $", step=0.5, width=160, placeholder="Not known", help=what)
+    form.number("tasks_per_month", "Tasks a month", step=1000.0, width=160)
+    what = "The lowest success rate that you would accept."
+    form.number("quality_bar", "Quality bar", percent=True, width=160, placeholder="None", help=what)
+
+
+def tasks(form: Inputs, start: Scenario) -> None:
+    st.caption(
+        _GUIDE + " New models all start with the same task: replace it with yours, or measure it." * start.is_assumed
+    )
+    with st.grid(min(len(start.models), 3), min_column_width=290):
+        form.values["models"] = [
+            _card(form.part(model, f"model:{model.name}", "models", position), model)
+            for position, model in enumerate(start.models)
+        ]
+    with st.grid(3, min_column_width=150):
+        form.number("tool_call_cost", "Cost of a tool call, $", step=0.001)
+        form.number(
+            "cleanup_cost", "Clean-up of a wrong answer, $", help="The clean-up after a wrong answer was accepted."
+        )
+        what = "The part of the prompt that is the same for every task, and so is in the cache already."
+        form.number("shared_prompt", "Shared prompt", percent=True, help=what)
+        what = "How far off your assumptions may be. This sets the ranges."
+        form.number("token_margin", "Tokens may be off by", percent=True, help=what)
+        form.number("success_margin", "Success rates may be off by", percent=True, help=f"{what} In percentage points.")
+        day = f"{form.key}:priced_on"
+        st.session_state.setdefault(day, start.priced_on)
+        form.values["priced_on"] = st.date_input("Prices as of", None, key=day, help="Today, if left empty.")
+
+
+def levers(form: Inputs, start: Scenario) -> None:
+    chosen = start.levers or USUAL
+    inputs, names = form.part(chosen, "levers", "levers"), [model.name for model in start.models]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        inputs.switch("caching", "Prompt caching")
+        inputs.switch("reasoning_off", "Reasoning off")
+        inputs.switch("batch", "Batch")
+        inputs.number("output_cap", "Output cap, tokens", step=100.0, width=170, placeholder="None")
+        route = f"{inputs.key}:route_to"
+        st.session_state.setdefault(route, chosen.route_to)
+        inputs.values["route_to"] = st.selectbox("Route some to", names, None, key=route, placeholder="None", width=240)
+        inputs.number("route_share", "Share routed", percent=True, step=5.0, width=140)
+    form.values["levers"] = None if dict(USUAL) == dict(chosen) | inputs.values else inputs.fields
+
+
+def _card(inputs: Inputs, model: Candidate) -> Fields:
+    listed = session.book().rate(PriceKey(model.model, model.provider, model.tier), COMPARISONS.latest.priced_on)
+    with st.container(border=True, gap="xsmall"):
+        st.markdown(f"**{plain(model.name)}**")
+        if model.rates or not listed.effective:
+            basis = "At your own rates" if model.rates else "Not in the price list. Give its rates under More"
+        else:
+            basis = f"{price(listed.quoted(Bucket.INPUT))} in, {price(listed.quoted(Bucket.OUTPUT))} out per 1M"
+        logged = f" From {plural(model.measured.tasks, 'task')}." if model.measured else ""
+        st.caption(plain(f"{basis}.{logged}"))
+        inputs.number("success_rate", "Success rate", percent=True, placeholder="Not known")
+        with st.grid(3, min_column_width=80, gap="xsmall"):
+            for name, title in TASK_TITLES.items():
+                inputs.number(name, title, step=1.0 if name == "turns" else 50.0)
+        with st.expander("More: caching, tier and rates", type="compact"):
+            _more(inputs, model)
+        inputs.places[inputs.path] = inputs.places[*inputs.path, "rates"] = st.empty()
+    inputs.values["measured"] = model.still_measured(inputs.values)
+    return inputs.fields
+
+
+def _more(inputs: Inputs, model: Candidate) -> None:
+    inputs.switch("caching", "Uses prompt caching")
+    rates = inputs.part(model.rates or TokenRates(), "rates", "rates")
+    with st.grid(2, min_column_width=125, gap="xsmall"):
+        tiers = list(dict.fromkeys([model.tier or STANDARD, STANDARD, *corrections().tiers.contexts]))
+        tier = st.selectbox("Service tier", tiers, format_func=str.capitalize, key=f"{inputs.key}:tier")
+        inputs.number("wrong_rate", "Wrong answers", percent=True, help="The share of accepted answers that are wrong.")
+        for bucket in (Bucket.INPUT, Bucket.OUTPUT, Bucket.CACHE_READ, Bucket.CACHE_WRITE):
+            rates.number(bucket, f"{TITLES[bucket]}, $ per 1M", step=0.1, placeholder="List price")
+    unchanged = model.rates and dict(model.rates) == dict(model.rates) | rates.values
+    inputs.values["rates"] = model.rates if unchanged else rates.fields or None
+    inputs.values["tier"] = None if tier == STANDARD else tier
