@@ -15,17 +15,20 @@ CAMERAS = ((4032, 3024), (4000, 2252), (3264, 2448), (6000, 4000), (1920, 1080))
 
 
 def write_photos(folder: Path, count: int) -> None:
-    """JPEGs of common camera sizes with EXIF, half of them turned on their side."""
-    photos = [_photo(size, orientation) for size in CAMERAS for orientation in (1, 6)]
+    """JPEGs of common camera sizes with EXIF, half of them turned on their side.
+
+    Half state a resolution outside EXIF, which spares Pillow, but not Costlib, from parsing it.
+    """
+    photos = [_photo(size, orientation, dpi) for size in CAMERAS for orientation in (1, 6) for dpi in (0, 72)]
     for number in range(count):
         (folder / f"photo-{number}.jpg").write_bytes(photos[number % len(photos)])
 
 
-def _photo(size: tuple[int, int], orientation: int) -> bytes:
+def _photo(size: tuple[int, int], orientation: int, dpi: int) -> bytes:
     tag, exif, out = ExifTags.Base, Image.Exif(), io.BytesIO()
     exif.update({tag.Make: "Example", tag.Model: "Camera", tag.Software: "1.0", tag.DateTime: "2026:06:01 10:00:00"})
     exif.update({tag.Orientation: orientation, tag.XResolution: 72, tag.YResolution: 72, tag.ResolutionUnit: 2})
-    Image.linear_gradient("L").resize(size).convert("RGB").save(out, "JPEG", exif=exif)
+    Image.linear_gradient("L").resize(size).convert("RGB").save(out, "JPEG", exif=exif, dpi=(dpi, dpi))
     return out.getvalue()
 
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from costlib.errors import InputError
-from costlib.planning.images.quotes import VisionModel, average, cheapest, ranking, vision_models
+from costlib.planning.images.quotes import VisionModel, average, cheapest
 from costlib.pricing.money import count, money
 from costlib.reports import image_charts, image_tables
 from pages.widgets import display, image_credits, image_inputs, image_workings, navigation, session
@@ -15,7 +15,7 @@ MAX_WARNINGS = 3
 st.title("Image tokens", anchor=False)
 inputs = image_inputs.ask()
 items, book = inputs.items, session.book()
-ranked = ranking(vision_models(book, inputs.detail, inputs.cap), items, inputs.volume)
+ranked = image_inputs.ranked(inputs)
 model, quotes, mean = None, [], None
 try:
     model = VisionModel.named(inputs.model, book, inputs.detail, inputs.cap)

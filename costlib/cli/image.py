@@ -1,6 +1,5 @@
 """`costlib image`."""
 
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -48,8 +47,8 @@ def _print_items(model: "VisionModel", items: list["Item"], volume: int, as_json
         raise _nothing_counted(problems)
     notices = [*problems, *mean.doubts, *image_tables.assumptions(model, items)]
     if as_json:
-        results = image_tables.results(model, items, quotes)
-        output.print_json({"model": model.name, "results": results, "average": asdict(mean), "notices": notices})
+        results, overall = image_tables.results(model, items, quotes), image_tables.average_result(mean)
+        output.print_json({"model": model.name, "results": results, "average": overall, "notices": notices})
         return
     output.print_table(image_tables.by_item(model, items, quotes))
     steps = quotes[0].count.steps if len(quotes) == 1 and quotes[0].count else ()

@@ -1,7 +1,8 @@
 """Token counts from the outputs of Power Automate's prompt action, as JSON of any nesting or as a table."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,7 +12,8 @@ import duckdb
 from costlib import sql
 from costlib.errors import InputError
 from costlib.readers.intake import spellings
-from costlib.readers.intake.opening import open_source
+from costlib.readers.intake.containers import unpacked
+from costlib.readers.intake.opening import open_member
 from costlib.readers.intake.records import MAX_COUNT, Records
 from costlib.readers.intake.source import Source, key
 from costlib.readers.intake.spellings import Style
@@ -30,41 +32,51 @@ class FlowRuns:
 def read_flow_outputs(files: Iterable[tuple[str, bytes]]) -> FlowRuns:
     """From each file's name and contents. A bad file is named, and the others still count."""
     runs = FlowRuns()
-    names: dict[bytes, str] = {}
-    for name, content in files:
-        if content in names:
-            runs.problems.append(f"{name}: the same as {names[content]}, so it counts once.")
-            continue
-        names[content] = name
-        try:
-            counts = _counts(name, content)
-        except InputError as error:
-            runs.problems.append(str(error))
-            continue
-        runs.tokens.update({(prompt, output): n for prompt, output, n in counts if min(prompt, output) >= 0})
-        if unread := sum(n for prompt, output, n in counts if min(prompt, output) < 0):
-            runs.problems.append(f"{name}: left out {unread:,} without both token counts as whole numbers.")
+    names: dict[str, str] = {}
+    with TemporaryDirectory(prefix="costlib-") as folder, sql.connect(Path(folder) / "spill") as connection:
+        for source in _sources(files, Path(folder), runs.problems):
+            with _noted(runs.problems):
+                if source.digest in names:
+                    raise InputError(f"{source.name}: the same as {names[source.digest]}, so it counts once.")
+                names[source.digest] = source.name
+                counts = _counts(source, connection)
+                runs.tokens.update({tokens: n for tokens, n in counts.items() if min(tokens) >= 0})
+                if unread := sum(n for tokens, n in counts.items() if min(tokens) < 0):
+                    runs.problems.append(f"{source.name}: left out {unread:,} without two whole token counts.")
     return runs
 
 
-def _counts(name: str, content: bytes) -> list[tuple[int, int, int]]:
-    """Input, output and the number of such runs. A count that is missing or not whole reads -1."""
+@contextmanager
+def _noted(problems: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        problems.append(str(error))
+
+
+def _sources(files: Iterable[tuple[str, bytes]], scratch: Path, problems: list[str]) -> Iterator[Source]:
+    for number, (name, content) in enumerate(files):
+        path = scratch / str(number)
+        path.write_bytes(content)
+        with _noted(problems):
+            for member in unpacked(path, name, scratch):
+                with _noted(problems):
+                    yield open_member(member, scratch)
+
+
+def _counts(source: Source, connection: duckdb.DuckDBPyConnection) -> dict[tuple[int, int], int]:
+    """The number of runs with each input and output. A count that is missing or not whole reads -1."""
     numbers = (spellings.count(column, Style()) for column in _FIELDS)
     checked = ", ".join(f"CASE WHEN {n} BETWEEN 0 AND {MAX_COUNT} THEN {n} ELSE -1 END" for n in numbers)
-    with TemporaryDirectory(prefix="costlib-") as folder:
-        path = Path(folder) / "outputs"
-        path.write_bytes(content)
-        source = open_source(path, name, Path(folder))
-        rows = _json_rows(source) if source.layout.startswith("json") else _table_rows(source)
-        try:
-            with sql.connect(Path(folder) / "spill") as connection:
-                counts = connection.sql(f"SELECT {checked}, count(*) FROM ({rows}) GROUP BY ALL").fetchall()
-        except duckdb.Error as error:
-            # DuckDB's own message quotes the line, which may hold an answer.
-            raise InputError(f"{name}: cannot be read. It may be cut off or damaged.") from error
+    rows = _json_rows(source) if source.layout.startswith("json") else _table_rows(source)
+    try:
+        counts = connection.sql(f"SELECT {checked}, count(*) FROM ({rows}) GROUP BY ALL").fetchall()
+    except duckdb.Error as error:
+        # DuckDB's own message quotes the line, which may hold an answer.
+        raise InputError(f"{source.name}: cannot be read. It may be cut off or damaged.") from error
     if not any(max(prompt, output) >= 0 for prompt, output, _ in counts):
-        raise InputError(f"{name}: has no promptTokens and completionTokens.")
-    return counts
+        raise InputError(f"{source.name}: has no promptTokens and completionTokens.")
+    return {(prompt, output): runs for prompt, output, runs in counts}
 
 
 def _json_rows(source: Source) -> str:
@@ -82,4 +94,4 @@ def _table_rows(source: Source) -> str:
     records = Records([source], is_table=True)
     headers = {column: [h for h in source.columns if key(h).endswith(name)] for column, name in _FIELDS.items()}
     values = {column: records.root.text(*found) for column, found in headers.items()}
-    return f"SELECT {sql.select_list(values)} FROM {records.query(Style(), [source])}"
+    return f"SELECT {sql.select_list(values)} FROM {records.query(Style(), [source], parallel=False)}"

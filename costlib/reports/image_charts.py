@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from PIL import Image
 
 from costlib.planning.images.count import Layout
-from costlib.planning.images.quotes import Ranked
+from costlib.planning.images.quotes import Average, Ranked
 from costlib.pricing.money import money
 from costlib.reports.charts import COLOURS, GREY, TOTAL, figure, label, money_axis
 
@@ -47,11 +47,10 @@ def cheapest_models(ranked: Sequence[Ranked], chosen: str | None) -> go.Figure:
     ranges = go.Bar(
         x=[float(mean.monthly_high or 0) for mean in shown.values()],
         marker={"color": colours, "opacity": 0.3},
-        text=[label(money(mean.monthly)) for mean in shown.values()],
+        text=[label(_bar_text(mean)) for mean in shown.values()],
         textposition="outside",
         cliponaxis=False,
-        customdata=[label(money(mean.monthly_high)) for mean in shown.values()],
-        hovertemplate="%{y}: %{text} a month, at most %{customdata}<extra></extra>",
+        hovertemplate="%{y}: %{text}<extra></extra>",
         **common,
     )
     costs = [float(mean.monthly or 0) for mean in shown.values()]
@@ -60,7 +59,12 @@ def cheapest_models(ranked: Sequence[Ranked], chosen: str | None) -> go.Figure:
         [ranges, likely],
         60 + 26 * len(shown),
         barmode="overlay",
-        margin={"l": 8, "r": 56, "t": 16, "b": 8},
+        margin={"l": 8, "r": 110, "t": 16, "b": 8},
         xaxis=money_axis() | {"title": "Cost a month"},
         yaxis={"type": "category", "autorange": "reversed", "automargin": True},
     )
+
+
+def _bar_text(mean: Average) -> str:
+    likely, highest = money(mean.monthly), money(mean.monthly_high)
+    return likely if likely == highest else f"{likely}, up to {highest}"

@@ -117,10 +117,19 @@ def by_item(model: VisionModel, items: Sequence[Item], quotes: Sequence[Quote]) 
     return Table(columns, [row(item, quote) for item, quote in zip(items, quotes, strict=True)])
 
 
+def average_result(mean: Average | None) -> dict[str, object]:
+    tokens = {name: mean and whole(getattr(mean, name)) for name in ("tokens", "low", "high")}
+    return tokens | {name: mean and getattr(mean, name) for name in ("cost", "monthly", "monthly_low", "monthly_high")}
+
+
 def ranked_results(ranked: Sequence[Ranked]) -> list[dict[str, object]]:
     return [
-        {"model": row.model.name, "deprecated": row.model.deprecated, "error": row.problem}
-        | {name: getattr(row.average, name, None) for name in ("tokens", "low", "high", "cost", "monthly")}
+        {
+            "model": row.model.name,
+            **average_result(row.average),
+            "deprecated": row.model.deprecated,
+            "error": row.problem,
+        }
         for row in ranked
     ]
 

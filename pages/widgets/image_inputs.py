@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from costlib.planning.images.items import MAX_FILE_MB, Item, read_item, typed_item
-from costlib.planning.images.quotes import vision_models
+from costlib.planning.images.quotes import Ranked, ranking, vision_models
 from costlib.planning.images.rules import detail_levels
 from pages.widgets import session
 from pages.widgets.models import pick_model
@@ -61,6 +62,12 @@ def ask() -> Inputs:
     return Inputs(_read(files) or [typed_item(size)], files, model or EXAMPLE_MODEL, detail, volume, cap)
 
 
+def ranked(inputs: Inputs) -> list[Ranked]:
+    items = [file.file_id for file in inputs.files] or inputs.items[0].name
+    choices = (items, inputs.detail, inputs.cap, inputs.volume)
+    return _ranked(session.workspace().version(), datetime.now(UTC).date(), choices, inputs)
+
+
 def _read(files: Sequence[UploadedFile]) -> list[Item]:
     """Each file is read once, and forgotten when it is removed."""
     known: dict[str, Item] = st.session_state.get("image:items", {})
@@ -68,6 +75,11 @@ def _read(files: Sequence[UploadedFile]) -> list[Item]:
         items = {file.file_id: known.get(file.file_id) or read_item(file, file.name) for file in files}
     st.session_state["image:items"] = items
     return list(items.values())
+
+
+@st.cache_resource(max_entries=16, ttl="1h", show_spinner="Pricing every model…")
+def _ranked(version: object, day: object, choices: object, _inputs: Inputs) -> list[Ranked]:
+    return ranking(vision_models(session.book(), _inputs.detail, _inputs.cap), _inputs.items, _inputs.volume)
 
 
 @st.cache_data(max_entries=32, ttl="1h", show_spinner=False)

@@ -2,20 +2,22 @@
 
 import io
 import re
+import struct
 import threading
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from PIL import ExifTags, Image, ImageSequence
+from PIL import ExifTags, Image, ImageSequence, UnidentifiedImageError
 
 from costlib.errors import InputError
 from costlib.planning.images.geometry import Size
 from costlib.planning.images.rules import settings
-from costlib.readers.intake.opening import members
+from costlib.readers.intake.containers import members
 
 if TYPE_CHECKING:
     from pypdfium2 import PdfDocument
@@ -25,7 +27,7 @@ MAX_PAGES = 5000
 MAX_SIDE = 100_000
 FORMATS = ("JPEG", "PNG", "GIF", "BMP", "WEBP", "TIFF", "AVIF")
 # Pillow and PDFium raise many kinds of error on a damaged file.
-DAMAGE = (OSError, ValueError, SyntaxError, EOFError, TypeError, KeyError, RuntimeError)
+DAMAGE = (OSError, ValueError, SyntaxError, EOFError, TypeError, LookupError, RuntimeError, OverflowError, struct.error)
 
 _TYPED_SIZE = re.compile(r"(\d{1,9})\s*[x×*]\s*(\d{1,9})(\s*px)?")
 _QUARTER_TURNS = (5, 6, 7, 8)
@@ -75,17 +77,12 @@ def named_items(arguments: Iterable[str]) -> Iterator[Item]:
     """Sizes, files and folders, as a command line names them."""
     for argument in arguments:
         path = Path(argument)
-        if not path.exists():
-            typed = typed_item(argument)
-            is_size = typed.content or _TYPED_SIZE.fullmatch(argument.lower())
-            yield typed if is_size else Item(argument, problem="No such file, and not a size such as 1920x1080.")
-            continue
-        for file, name in members(path, argument.rstrip("/")):
-            try:
-                with file.open("rb") as opened:
-                    yield read_item(opened, name)
-            except OSError as error:
-                yield Item(name, problem=f"{error.strerror}.")
+        if path.exists():
+            yield from (_item_at(*member) for member in members(path, argument))
+        elif _TYPED_SIZE.fullmatch(argument.lower()) or argument.lower() in settings().papers:
+            yield typed_item(argument)
+        else:
+            yield Item(argument, problem="No such file, and not a size such as 1920x1080.")
 
 
 def read_item(file: BinaryIO, name: str) -> Item:
@@ -93,9 +90,8 @@ def read_item(file: BinaryIO, name: str) -> Item:
     length = file.seek(0, io.SEEK_END)
     if not 0 < length <= MAX_FILE_MB << 20:
         return Item(name, problem=f"Larger than the {MAX_FILE_MB} MB limit." if length else "The file is empty.")
-    file.seek(0)
     try:
-        return Item(name, _pdf(file) if b"%PDF-" in file.read(1024) else _image(file))
+        return Item(name, _content(file))
     except InputError as error:
         return Item(name, problem=str(error))
     except Image.DecompressionBombError:
@@ -118,20 +114,56 @@ def open_pdf(file: BinaryIO) -> Iterator["PdfDocument"]:
             raise InputError(f"The PDF is {cause}.") from error
 
 
-def _image(file: BinaryIO) -> Content:
-    with Image.open(file, formats=FORMATS) as image:
-        if image.format == "TIFF":
-            # A scan may hold many pages, and Pillow has already turned each upright.
-            return Content(tuple(Size(*page.size) for page in ImageSequence.Iterator(image)))
-        # PNG's own getexif decodes every pixel in search of late metadata.
-        orientation = Image.Image.getexif(image).get(ExifTags.Base.Orientation)
-        return Content((Size(*image.size[:: -1 if orientation in _QUARTER_TURNS else 1]),))
+def _item_at(path: Path, name: str) -> Item:
+    try:
+        with path.open("rb") as file:
+            return read_item(file, name)
+    except OSError as error:
+        return Item(name, problem=f"{error.strerror}.")
+
+
+def _content(file: BinaryIO) -> Content:
+    try:
+        with Image.open(file, formats=FORMATS) as image:
+            return Content(_upright_sizes(image))
+    except UnidentifiedImageError:
+        file.seek(0)
+        if b"%PDF-" not in file.read(1024):
+            raise
+        return _pdf(file)
+
+
+def _upright_sizes(image: Image.Image) -> tuple[Size, ...]:
+    if image.format == "TIFF":
+        # A scan may hold many pages, and Pillow has already turned each upright.
+        sizes = tuple(Size(*page.size) for page in islice(ImageSequence.Iterator(image), MAX_PAGES + 1))
+        _check_pages(len(sizes))
+        return sizes
+    turned = _orientation(image.info.get("exif", b"")) in _QUARTER_TURNS
+    return (Size(image.height, image.width) if turned else Size(*image.size),)
+
+
+def _orientation(exif: bytes) -> int | None:
+    """Pillow's own getexif takes as long as opening a JPEG, and decodes all of a PNG."""
+    tiff = exif.removeprefix(b"Exif\0\0")
+    order = "<" if tiff.startswith(b"II") else ">"
+    try:
+        (start,) = struct.unpack_from(f"{order}I", tiff, 4)
+        (entries,) = struct.unpack_from(f"{order}H", tiff, start)
+        tags = (struct.unpack_from(f"{order}H6xH", tiff, start + 2 + 12 * number) for number in range(entries))
+        return next((value for tag, value in tags if tag == ExifTags.Base.Orientation), None)
+    except struct.error:
+        return None
+
+
+def _check_pages(pages: int) -> None:
+    if pages > MAX_PAGES:
+        raise InputError(f"Longer than the {MAX_PAGES:,} page limit.")
 
 
 def _pdf(file: BinaryIO) -> Content:
     with open_pdf(file) as document:
-        if len(document) > MAX_PAGES:
-            raise InputError(f"Longer than the {MAX_PAGES:,} page limit.")
+        _check_pages(len(document))
         sizes, characters = [], 0
         for page in document:
             sizes.append(Size(*(max(1, round(side)) for side in page.get_size())))

@@ -114,12 +114,14 @@ def rule_for(model: str, book: PriceBook) -> Rule | None:
     """The rule of the model that the price book takes this name for, or else of the name as written."""
     if settings().text_only.fullmatch(_bare(model)):
         return None
-    return rule_named(book.identify(model).model or "") or rule_named(model)
+    names = (_bare(book.identify(model).model or ""), _bare(model))
+    return next((rule for name in names for pattern, rule in _patterns() if pattern.fullmatch(name)), None)
 
 
-def rule_named(name: str) -> Rule | None:
-    bare, suffix = _bare(name), settings().same_model_suffix
-    return next((r for r in all_rules() if bare == _bare(r.id) or re.fullmatch(f"({r.models})({suffix})*", bare)), None)
+@cache
+def _patterns() -> list[tuple[re.Pattern[str], Rule]]:
+    suffix = settings().same_model_suffix
+    return [(re.compile(f"{_bare(rule.id)}|({rule.models})({suffix})*"), rule) for rule in all_rules()]
 
 
 def _bare(name: str) -> str:

@@ -7,6 +7,9 @@ from costlib.planning.images.count import Refused
 from costlib.planning.images.formulas import Formula
 from costlib.planning.images.geometry import Size
 
+# Below this a picture shows nothing, and rounding changes its shape.
+MIN_SIDE = 28
+
 
 @dataclass(frozen=True)
 class Smaller:
@@ -21,16 +24,16 @@ def smaller_size(formula: Formula, size: Size) -> Smaller | None:
         return None
     now = formula.work(size)
 
-    def saves_nothing(long_side: int) -> bool:
-        try:
-            return formula.work(size.fit(long_side)).tokens >= now.tokens
-        except Refused:
-            return False
-
     # Below the size that the provider resizes to, tokens only fall with size.
-    sides = range(1, min(max(size), max(now.layout.size if now.layout else size)) + 1)
-    longest = bisect_left(sides, True, key=saves_nothing)
-    try:
-        return Smaller(size.fit(longest), formula.work(size.fit(longest)).tokens) if longest else None
-    except Refused:
-        return None
+    resized = min(max(size), max(now.layout.size if now.layout else size))
+    sides = range(-(-MIN_SIDE * max(size) // min(size)), resized + 1)
+
+    def smaller(long_side: int) -> Smaller | None:
+        try:
+            tokens = formula.work(size.fit(long_side)).tokens
+        except Refused:
+            return None
+        return Smaller(size.fit(long_side), tokens) if tokens < now.tokens else None
+
+    saving = bisect_left(sides, True, key=lambda side: smaller(side) is None)
+    return smaller(sides[saving - 1]) if saving else None
