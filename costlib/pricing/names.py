@@ -10,6 +10,7 @@ from costlib.documents import rules
 from costlib.pricing.catalogue import Catalogue, Entry
 from costlib.pricing.corrections import Sourced
 
+_COMPACT_DATE = re.compile(r"-(20\d\d)(\d\d)(\d\d)\b")
 _SNAPSHOT = re.compile(r"v\d+(\.\d+)*|\d{2,}|\d+[km]")
 
 
@@ -76,7 +77,7 @@ def _host(catalogue: Catalogue, name: str) -> types.Provider | None:
 
 
 def _listed(catalogue: Catalogue, seller: types.Provider, name: str) -> Entry | None:
-    for spelling in dict.fromkeys([name, name.replace(" ", "-")]):
+    for spelling in dict.fromkeys([name, name.replace(" ", "-"), _COMPACT_DATE.sub(r"-\1-\2-\3", name)]):
         model = seller.find_model(spelling, all_providers=catalogue.providers)
         if model and _same_model(model, spelling):
             return Entry(seller, model)

@@ -1,0 +1,34 @@
+from decimal import Decimal
+
+import pytest
+
+from costlib.pricing.money import count, exact, money, percent, price
+
+
+@pytest.mark.parametrize(
+    ("amount", "shown"),
+    [
+        ("0.00145", "$0.00145"),
+        ("0.00000008", "$0.00000008"),
+        ("0.5", "$0.50"),
+        ("12.4", "$12.40"),
+        ("6.225", "$6.23"),
+        ("-1234.5", "-$1,234.50"),
+        ("0", "$0.00"),
+        ("1200000", "$1.2M"),
+    ],
+)
+def test_money_keeps_its_meaning_at_any_size(amount, shown):
+    assert money(Decimal(amount), compact=True) == shown
+
+
+def test_nothing_is_never_shown_as_zero():
+    assert (money(None), count(None)) == ("unpriced", "unmeasured")
+
+
+def test_other_figures():
+    assert money(3, "CAD") == "CA$3.00"
+    assert price(Decimal("3.125")) == "$3.125"
+    assert (count(1_234), count(999_999, compact=True)) == ("1,234", "1.0M")
+    assert percent(Decimal("0.5"), signed=True) == "+50%"
+    assert (exact(Decimal("1E+2")), exact(Decimal("1.500")), exact(Decimal("0E-24"))) == ("100", "1.5", "0")
