@@ -11,6 +11,7 @@ from costlib.ledger.overlaps import Overlap
 from costlib.ledger.rates import Line
 from costlib.ledger.selection import Totals
 from costlib.ledger.store import HELD, SET_ASIDE
+from costlib.ledger.workspace import Workspace
 from costlib.pricing.buckets import PARENT, TITLES
 from costlib.pricing.money import count, plural
 
@@ -45,7 +46,7 @@ def receipt(ledger: Ledger, entry: Import) -> Receipt:
     lines = [line for line in ledger.lines if line.entry.id == entry.id]
     return Receipt(
         entry,
-        entry.rows - sum(left_out.values()),
+        entry.rows - sum(left_out.values()) if ledger.workspace.is_sound(entry) else 0,
         duplicate=left_out.get(DUPLICATE, 0),
         replaced=left_out.get(REPLACED, 0),
         held=left_out.get(HELD, 0),
@@ -71,9 +72,17 @@ def describe(ledger: Ledger, overlap: Overlap) -> str:
     return sentence
 
 
+def damage_notices(workspace: Workspace) -> list[str]:
+    return [
+        f"The stored copy of {entry.name} is damaged or missing, so it is left out of every figure. "
+        "Restore it from a backup, or remove the import and import the file again."
+        for entry in workspace.damaged()
+    ]
+
+
 def import_notices(ledger: Ledger) -> list[str]:
-    """Rows that were rejected, replaced or held out."""
-    found = [describe(ledger, overlap) for overlap in undecided(ledger)]
+    """Rows that were rejected, replaced, held out or lost to damage."""
+    found = damage_notices(ledger.workspace) + [describe(ledger, overlap) for overlap in undecided(ledger)]
     for entry in ledger.store.parts.imports:
         if replaced := receipt(ledger, entry).replaced:
             found.append(f"{entry.name}: {plural(replaced, 'row')} replaced by a fuller export of the same period.")

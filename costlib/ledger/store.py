@@ -1,8 +1,11 @@
 """The rows that count, and their integer roll-ups. Both are caches, made from the parts when first needed."""
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from tempfile import gettempdir
 from threading import RLock
 from uuid import uuid4
 
@@ -11,7 +14,7 @@ import xxhash
 
 from costlib import sql
 from costlib.documents import Document
-from costlib.ledger import duplicates
+from costlib.ledger import disk, duplicates
 from costlib.ledger.overlaps import Overlap, find_overlaps
 from costlib.ledger.parts import ABSENT, Parts
 from costlib.ledger.workspace import Workspace
@@ -37,13 +40,20 @@ class Settlement(Document):
 class Store:
     def __init__(self, workspace: Workspace, book: PriceBook) -> None:
         self.manifest = workspace.manifest()
-        self.parts = Parts(workspace, self.manifest.of_kind("usage"))
+        self.parts = Parts(workspace, [e for e in self.manifest.of_kind("usage") if workspace.is_sound(e)])
         self._book = book
         self._edges = book.catalogue.band_edges
         # Overlaps depend on which names are one model, and roll-ups on the band edges.
-        inputs = (_CACHE_LAYOUT, self.manifest.model_dump_json(), book.own.aliases, book.catalogue.version, self._edges)
+        inputs = (
+            _CACHE_LAYOUT,
+            self.parts.imports,
+            self.manifest.decisions,
+            book.own.aliases,
+            book.catalogue.version,
+            self._edges,
+        )
         self._folder = workspace.cache / xxhash.xxh3_128_hexdigest(repr(inputs).encode())
-        self._connection = sql.connect(workspace.cache / f"spill-{uuid4().hex}")
+        self._connection = sql.connect(Path(gettempdir()) / f"costlib-spill-{uuid4().hex}")
         self.lock = RLock()
         self.settlement = self._settle()
 
@@ -93,16 +103,19 @@ class Store:
         cursor.execute("CREATE TABLE left_out (part INT, position BIGINT, reason VARCHAR)")
         if not self.parts.imports:
             return Settlement(left_out={}, overlaps=())
-        if stored.exists():
-            cursor.execute(f"INSERT INTO left_out FROM {self._cached('left-out', 'FROM left_out')}")
-            return Settlement.model_validate_json(stored.read_bytes())
+        with suppress(OSError, ValueError):
+            settlement = Settlement.model_validate_json(stored.read_bytes())
+            if disk.is_intact(left_out := self._folder / "left-out.parquet"):
+                cursor.execute(f"INSERT INTO left_out FROM {_scan(left_out)}")
+                return settlement
         overlaps = self._leave_out(cursor)
         counts: dict[str, dict[str, int]] = {entry.id: {} for entry in self.parts.imports}
         for part, reason, rows in cursor.sql("SELECT part, reason, count(*) FROM left_out GROUP BY ALL").fetchall():
             counts[self.parts.imports[part].id][reason] = rows
         settlement = Settlement(left_out=counts, overlaps=overlaps)
         self._cached("left-out", "FROM left_out")
-        self._publish(stored, lambda draft: draft.write_text(settlement.model_dump_json(), encoding="utf_8"))
+        with suppress(OSError):
+            disk.write(stored, settlement.model_dump_json())
         return settlement
 
     def _leave_out(self, cursor: duckdb.DuckDBPyConnection) -> tuple[Overlap, ...]:
@@ -124,18 +137,21 @@ class Store:
         return tuple(overlaps)
 
     def _cached(self, name: str, query: str) -> str:
+        """The result of `query`, kept on disk. Where the disk is full or read-only, it is worked out each time."""
+        path = self._folder / f"{name}.parquet"
         if not self.parts.imports:
             return f"({query})"
-        path = self._folder / f"{name}.parquet"
-        with self.lock:
-            if not path.exists():
-                self._publish(
-                    path, lambda d: self.cursor().execute(f"COPY ({query}) TO {sql.text(str(d))} ({PARQUET})")
-                )
-        return f"read_parquet({sql.files([path])}, hive_partitioning = false)"
+        with self.lock, suppress(OSError, duckdb.IOException):
+            if not disk.is_intact(path):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with disk.draft(path) as draft:
+                    self.cursor().execute(f"COPY ({query}) TO {sql.text(str(draft))} ({PARQUET})")
+                    disk.move(draft, path, durable=self.parts.workspace.durable)
+            # Marks the folder as in use, so that it is not swept.
+            os.utime(self._folder)
+            return _scan(path)
+        return f"({query})"
 
-    def _publish(self, path: Path, write: Callable[[Path], object]) -> None:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f"{uuid4().hex}.draft")
-        write(draft)
-        draft.replace(path)
+
+def _scan(path: Path) -> str:
+    return f"read_parquet({sql.files([path])}, hive_partitioning = false)"

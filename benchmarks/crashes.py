@@ -1,0 +1,92 @@
+"""Kills real processes at random moments of an import, a removal and a settings save, and checks what is left."""
+
+import argparse
+import multiprocessing
+import random
+import shutil
+import time
+from collections import Counter
+from collections.abc import Callable
+from decimal import Decimal
+from multiprocessing.synchronize import Event
+from pathlib import Path
+
+from benchmarks import measure, traffic
+from costlib.ledger.importing import import_files
+from costlib.ledger.ledger import Ledger
+from costlib.ledger.workspace import PRICES, Workspace
+from costlib.pricing.own import OwnPrices, OwnRate
+
+
+def _import(workspace: Workspace, log: Path) -> None:
+    import_files(workspace, [log])
+    Ledger(workspace).prepare()
+
+
+def _remove(workspace: Workspace, log: Path) -> None:
+    workspace.change(lambda manifest: manifest.without(manifest.imports[0].id))
+
+
+def _save(workspace: Workspace, log: Path) -> None:
+    workspace.update(OwnPrices, PRICES, lambda own: own.with_rates(OwnRate(model="*", discount=Decimal("0.5"))))
+
+
+CHANGES: dict[str, Callable[[Workspace, Path], None]] = {"import": _import, "removal": _remove, "settings": _save}
+
+
+def crash(change: str, folder: Path, rounds: int, rows: int, seed: int = 0) -> Counter[str]:
+    """How often the workspace opened as it was before the change, as it is after, or in any other way."""
+    original, log = Workspace(folder / "original"), traffic.request_log(folder / "second.csv", rows, seed=2)
+    import_files(original, [traffic.request_log(folder / "first.csv", rows, seed=1)])
+    states = {_state(original): "before"}
+    seconds, after = _run(change, original, log, None)
+    states[after] = "after"
+    chance = random.Random(seed)
+    ended = (_run(change, original, log, chance.uniform(0, seconds * 1.2))[1] for _ in range(rounds))
+    return Counter(states.get(state, "neither") for state in ended)
+
+
+def _state(workspace: Workspace) -> tuple[object, ...]:
+    total = Ledger(workspace).total()
+    return total.cost, total.requests, len(workspace.manifest().imports), len(workspace.damaged())
+
+
+def _run(change: str, original: Workspace, log: Path, kill_after: float | None) -> tuple[float, tuple[object, ...]]:
+    copy = original.folder.with_name("copy")
+    shutil.rmtree(copy, ignore_errors=True)
+    shutil.copytree(original.folder, copy)
+    processes = multiprocessing.get_context("forkserver")
+    processes.set_forkserver_preload(["costlib.ledger.ledger", "costlib.ledger.importing", "genai_prices.data"])
+    started, finished = processes.Event(), processes.Event()
+    process = processes.Process(target=_child, args=(change, copy, log, started, finished))
+    process.start()
+    started.wait()
+    start = time.perf_counter()
+    finished.wait() if kill_after is None else time.sleep(kill_after)
+    seconds = time.perf_counter() - start
+    process.kill()
+    process.join()
+    return seconds, _state(Workspace(copy))
+
+
+def _child(change: str, folder: Path, log: Path, started: Event, finished: Event) -> None:
+    started.set()
+    try:
+        CHANGES[change](Workspace(folder), log)
+    finally:
+        finished.set()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=100)
+    rounds = parser.parse_args().rounds
+    print("| Killed during | Opened as before | Opened as after | Anything else |\n|---|---:|---:|---:|")
+    for change in CHANGES:
+        with measure.scratch() as folder:
+            seen = crash(change, folder, rounds, rows=20_000)
+        print(f"| {change} | {seen['before']} | {seen['after']} | {seen['neither']} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,129 @@
+"""Writes that survive a crash, a full disk or a second writer, and files that can tell they were damaged."""
+
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from errno import EDQUOT, EFBIG, ENOSPC
+from functools import lru_cache
+from hashlib import file_digest
+from pathlib import Path
+from uuid import uuid4
+
+import duckdb
+import xxhash
+from filelock import FileLock, Timeout
+
+from costlib.errors import InputError
+
+_FULL = [os.strerror(number) for number in (ENOSPC, EDQUOT, EFBIG)]
+
+
+@contextmanager
+def naming_a_full_disk() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, duckdb.Error) as error:
+        # DuckDB passes on the system's words, but not its error number.
+        if any(words in str(error) for words in _FULL):
+            raise InputError("The disk is full, so nothing was stored. Free some space and try again.") from error
+        raise
+
+
+@contextmanager
+def draft(path: Path) -> Iterator[Path]:
+    """A name beside `path` to write to first. It is gone afterwards, renamed or not."""
+    beside = path.with_name(f".{uuid4().hex}.draft")
+    try:
+        yield beside
+    finally:
+        beside.unlink(missing_ok=True)
+
+
+def write(path: Path, text: str) -> None:
+    """Readers see the old text or the new, never a part of it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with draft(path) as new:
+        new.write_text(text, encoding="utf_8")
+        _commit(new, path)
+
+
+def move(file: Path, path: Path, *, durable: bool) -> None:
+    """With `durable`, the file is on the disk when this returns, and has the checksum that `is_intact` reads."""
+    if durable:
+        write(_checksum_file(path), _checksum(file))
+        _commit(file, path)
+    else:
+        file.replace(path)
+
+
+def is_intact(path: Path) -> bool:
+    try:
+        if not _checksum_file(path).exists():
+            return path.exists()
+        return _checksum_file(path).read_text() == _checksum_once(path, stamp(path))
+    except (OSError, ValueError):
+        return False
+
+
+def stamp(path: Path) -> tuple[int, int, int]:
+    """Changes whenever the file does."""
+    status = path.stat()
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+def sweep(folder: Path, older_than_seconds: int) -> None:
+    for entry in folder.glob("*"):
+        with suppress(OSError):
+            if entry.stat().st_mtime <= time.time() - older_than_seconds:
+                shutil.rmtree(entry)
+
+
+class Scratch:
+    """A folder that lasts as long as its lock is held. Create it while holding the workspace's lock.
+
+    A killed import leaves one behind, with unpacked copies of the user's files, so each new one clears those first.
+    """
+
+    def __init__(self, parent: Path) -> None:
+        for old in parent.glob("scratch-*"):
+            with suppress(Timeout, OSError):
+                with FileLock(old / "held", timeout=0):
+                    pass
+                shutil.rmtree(old)
+        self._folder = parent / f"scratch-{uuid4().hex}"
+        (self._folder / "files").mkdir(parents=True)
+        self._lock = FileLock(self._folder / "held")
+        self._lock.acquire()
+
+    def __enter__(self) -> Path:
+        return self._folder / "files"
+
+    def __exit__(self, *_: object) -> None:
+        self._lock.release()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+
+def _checksum_file(path: Path) -> Path:
+    return path.with_name(f"{path.name}.checksum")
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return file_digest(file, xxhash.xxh3_128).hexdigest()  # type: ignore[arg-type]
+
+
+@lru_cache(4096)
+def _checksum_once(path: Path, stamp: object) -> str:
+    return _checksum(path)
+
+
+def _commit(file: Path, path: Path) -> None:
+    with file.open("rb+") as written:
+        os.fsync(written.fileno())
+    file.replace(path)
+    if os.name == "posix":
+        folder = os.open(path.parent, os.O_RDONLY)
+        os.fsync(folder)
+        os.close(folder)
