@@ -1,26 +1,35 @@
 """The dashboard's entry: who is visiting, which workspace they see, and the navigation."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from costlib.errors import InputError
+from costlib.ledger.receipts import damage_notices
+from costlib.root import APP_ROOT
 from pages.widgets import access, navigation, session, upload
+from pages.widgets.same_origin import SameOrigin
 from pages.widgets.text import plain
 
 
 def main() -> None:
-    st.set_page_config(layout="wide", page_icon=":material/payments:")
+    st.set_page_config(layout="wide", page_icon=APP_ROOT / "pages" / "icon.svg")
+    st.logo(APP_ROOT / "pages" / "logo.svg")
     page = st.navigation(navigation.sections(), expanded=True)
-    access.admit()
     st.set_page_config(page_title=f"{page.title} · Costlib")
     st.session_state["arrived"] = st.session_state.get("page") != page.url_path
     st.session_state["page"] = page.url_path
     try:
+        access.admit()
         session.demo_switch()
-        upload.outcomes()
+        # One place for messages, so that the page below keeps its position when they come and go.
+        with st.container():
+            for notice in damage_notices(session.workspace()):
+                st.error(plain(notice))
+            upload.outcomes()
         page.run()
     except InputError as error:
         st.error(plain(str(error)))
 
 
 # As a callable, `main` runs before every page, even on a cold server's first deep link.
-app = st.App(main)
+app = st.App(main, middleware=[Middleware(SameOrigin)])

@@ -21,7 +21,7 @@ def card(receipt: Receipt) -> None:
         rows = {
             "kept": receipt.kept,
             "duplicate": receipt.duplicate,
-            "not usage": entry.skipped,
+            "not usage" if entry.kind == "usage" else "passed over": entry.skipped,
             "rejected": entry.rejected,
         }
         rare = {"replaced by a fuller export": receipt.replaced, "held out": receipt.held + receipt.set_aside}
@@ -58,7 +58,10 @@ def _attribution(receipt: Receipt) -> None:
 
     named = sorted({other.attribution.account or "" for other in session.workspace().manifest().imports} - {""})
     default = f"Default ({', '.join(receipt.accounts)})" if receipt.accounts else "Default"
-    st.selectbox("Account", named, None, placeholder=default, accept_new_options=True, width=220, **control("account"))
+    if entry.kind != "runs":
+        st.selectbox(
+            "Account", named, None, placeholder=default, accept_new_options=True, width=220, **control("account")
+        )
     if entry.kind != "usage":
         return
     if given.provider or receipt.lacks_provider:

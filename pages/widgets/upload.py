@@ -28,7 +28,14 @@ def drop_zone(label: str, *, offer_review: bool = False) -> None:
     """Takes any file that Costlib reads, into the visitor's own workspace even while the demo is shown."""
     round_ = st.session_state.setdefault("upload_round", 0)
     can_edit = access.visitor().can_edit
-    files = st.file_uploader(label, accept_multiple_files=True, key=f"upload:{round_}", disabled=not can_edit)
+    limit = access.visitor().workspace.limit_bytes
+    files = st.file_uploader(
+        label,
+        accept_multiple_files=True,
+        key=f"upload:{round_}",
+        disabled=not can_edit,
+        max_upload_size=limit and limit >> 20,
+    )
     review = offer_review and st.toggle("Let me check the columns of plain tables first")
     if files and can_edit:
         uploads = []
@@ -52,6 +59,8 @@ def outcomes() -> None:
 
 def _waiting() -> list[Upload]:
     waiting: list[Upload] = st.session_state.setdefault("uploads_waiting", [])
+    # A dropped connection takes the session's files with it.
+    waiting[:] = [upload for upload in waiting if upload.path.exists()]
     return waiting
 
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from benchmarks.dashboard import CHROMIUM, chromium, serving
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=40_000)
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +19,7 @@ def browser():
 @pytest.fixture
 def page(browser):
     context = browser.new_context(viewport={"width": 1366, "height": 1400})
-    context.set_default_timeout(60_000)
+    context.set_default_timeout(40_000)
     yield context.new_page()
     context.close()
 

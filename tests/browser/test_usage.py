@@ -1,0 +1,102 @@
+import csv
+import sys
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from benchmarks.dashboard import serving, settle
+from costlib.root import APP_ROOT
+from tests.ledger.logs import MILLION, table
+
+LOG = table(
+    f"2026-06-01T10:00:00Z,gpt-4o,support,{3 * MILLION},0",
+    f"2026-06-02T10:00:00Z,gpt-4o,sales,{MILLION},0",
+    f"2026-06-02T11:00:00Z,prod-gpt-4o-mini,sales,{MILLION},0",
+    header="timestamp,model,team,input_tokens,output_tokens",
+)
+
+
+def upload(page, *paths):
+    page.locator("input[type=file]").first.set_input_files(paths)
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).fill(option)
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def test_from_a_first_visit_to_a_filtered_report_that_survives_a_restart(page, workspace, write):
+    with serving(workspace.folder) as url:
+        page.goto(url)
+        upload(page, write(LOG, "june.csv"), write("name,city\n", "empty.csv"), write(b"", "nothing.csv"))
+        expect(page.get_by_text("This usage cost $8.00")).to_be_visible()
+        expect(page.get_by_text("nothing.csv: the file is empty")).to_be_visible()
+
+        page.get_by_text("tokens are unpriced").click()
+        choose(page, "Price it as", "openai/gpt-4o-mini")
+        page.get_by_role("button", name="Save alias").click()
+        expect(page.get_by_text("This usage cost $8.10")).to_be_visible()
+
+        page.get_by_role("button", name="Filters").click()
+        choose(page, "Team", "sales")
+        expect(page.get_by_text("This usage cost $2.10")).to_be_visible()
+        for _ in ("the list", "the menu"):
+            page.keyboard.press("Escape")
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download CSV").click()
+        rows = list(csv.reader(download.value.path().read_text("utf_8_sig").splitlines()))
+        assert [row[:2] for row in rows] == [["Model", "Cost"], ["gpt-4o", "2"], ["prod-gpt-4o-mini", "0.1"]]
+
+        page.get_by_role("link", name="Imports").click()
+        expect(page.get_by_text("3 kept")).to_be_visible()
+        page.get_by_role("link", name="Usage report").click()
+        expect(page.get_by_text("This usage cost $2.10")).to_be_visible()
+        link = urlsplit(page.url).query
+    with serving(workspace.folder, [sys.executable, "-m", "streamlit", "run", str(APP_ROOT / "app.py")]) as url:
+        page.goto(f"{url}/?{link}")
+        expect(page.get_by_text("This usage cost $2.10")).to_be_visible()
+
+
+def test_an_unusual_table_is_mapped_once_and_can_be_removed(page, url, write, workspace):
+    page.goto(f"{url}/imports")
+    upload(page, write(f"timestamp,model,sent,received\n2026-06-01T10:00:00Z,gpt-4o,{MILLION},0\n", "odd.csv"))
+    choose(page, "Input tokens", "sent")
+    settle(page)
+    choose(page, "Output tokens", "received")
+    expect(page.get_by_text("The first rows, as they will be read")).to_be_visible()
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_text("Imported odd.csv")).to_be_visible()
+
+    settle(page)
+    upload(page, write("timestamp,model,sent,received\n03/07/2026,gpt-4o,5,0\n", "again.csv"))
+    page.get_by_text("Day first").click()
+    settle(page)
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_text("2026-07-03")).to_be_visible()
+
+    settle(page)
+    page.get_by_role("button", name="Remove").first.click()
+    page.get_by_role("button", name="Remove this import").click()
+    expect(page.get_by_role("heading", name="1 import", exact=True)).to_be_visible()
+    assert [entry.name for entry in workspace.manifest().imports] == ["odd.csv"]
+
+
+def test_the_demo_is_one_click_away_and_a_row_drills_down(page, url, workspace):
+    page.goto(url)
+    page.get_by_role("button", name="Explore the demo").click()
+    expect(page.get_by_text("The largest part is")).to_be_visible()
+    settle(page)
+    page.get_by_test_id("stDataFrame").click(position={"x": 60, "y": 50})
+    expect(page.get_by_role("button", name="Filters (1)")).to_be_visible()
+    assert workspace.manifest().imports == ()
+
+
+def test_another_site_on_this_machine_cannot_connect(url):
+    stream = f"{url.replace('http', 'ws')}/_stcore/stream"
+    with connect(stream, origin=url, proxy=None) as socket:
+        assert socket.response.status_code == 101
+    with pytest.raises(InvalidStatus), connect(stream, origin="http://localhost:1", proxy=None):
+        pass
