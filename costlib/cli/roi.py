@@ -1,0 +1,57 @@
+"""`costlib roi`."""
+
+from datetime import date
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from costlib.cli import options as shared
+
+
+def roi(
+    files: Annotated[
+        list[Path] | None, typer.Argument(help="Run records, then any revenue events. With none, what is stored.")
+    ] = None,
+    usage: Annotated[list[Path] | None, typer.Option(help="Logs of the runs' model calls, with a run id.")] = None,
+    hourly_rate: Annotated[
+        str | None, typer.Option(metavar="DOLLARS", help="What an hour of human time costs.")
+    ] = None,
+    plan: Annotated[Path | None, typer.Option(help="A YAML file of baselines, budgets and thresholds.")] = None,
+    brief: Annotated[Path | None, typer.Option(help="Write the one-page HTML brief to this file.")] = None,
+    day: shared.Day = None,
+    day_first: shared.DayFirst = None,
+    decimal_mark: shared.DecimalMark = None,
+    mapping: shared.Columns = None,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Show whether each agent is worth its cost. Stores nothing."""
+    from costlib.cli import output
+    from costlib.documents import from_file, validate
+    from costlib.ledger.workspace import Workspace
+    from costlib.outcomes import reviews
+    from costlib.outcomes.fleet import Fleet
+    from costlib.outcomes.plan import PLAN, Plan
+    from costlib.reports import roi_brief, roi_report, roi_tables
+
+    home = Workspace()
+    settings = from_file(Plan, plan) if plan else home.load(Plan, PLAN)
+    if hourly_rate is not None:
+        settings = validate(Plan, {**dict(settings), "hourly_rate": hourly_rate}, "--hourly-rate")
+    options = shared.read_options(day, day_first, decimal_mark, mapping)
+    with roi_report.open_runs(files or (), usage or (), options) as (runs, notices):
+        fleet = Fleet(runs, settings)
+        notices += roi_report.notices(fleet)
+    if brief:
+        history = {} if files else reviews.history(home, fleet.lead)
+        brief.write_text(roi_brief.brief(fleet, fleet.lead, history, date.today()), encoding="utf_8")
+    if as_json:
+        output.print_json(roi_report.to_dict(fleet) | {"notices": notices})
+        return
+    output.print_table(roi_tables.arms(fleet.arms))
+    output.print_table(roi_tables.agents(fleet))
+    reasons = [f"{agent.name}: {' '.join([agent.scorecard.rule, *agent.scorecard.reasons])}" for agent in fleet.agents]
+    output.print_notes(reasons + notices)
+    print()
+    if (missing := roi_tables.missing_fields(fleet)).rows:
+        output.print_table(missing)

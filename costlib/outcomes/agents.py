@@ -1,0 +1,153 @@
+"""One agent, judged: its baseline, experiment, benefit and scorecard."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+
+from costlib.outcomes import benefit, scoring
+from costlib.outcomes.benefit import Benefit
+from costlib.outcomes.differences import BETTER, UNDECIDED, WORSE, Difference
+from costlib.outcomes.experiment import Experiment, Values, experiment
+from costlib.outcomes.measures import VALUE, Measure
+from costlib.outcomes.plan import AgentKey, AgentPlan, Plan
+from costlib.outcomes.scorecard import Dimension, Scorecard, Standing
+from costlib.outcomes.scoring import Evidence, Findings
+from costlib.outcomes.tallies import Sample, Tally
+from costlib.pricing.money import count
+
+
+@dataclass(frozen=True)
+class Agent:
+    name: str
+    settings: Plan
+    plan: AgentPlan
+    tally: Tally
+    # The workflow's control arm, whether or not it is the baseline.
+    control: Tally | None
+    measures: list[Measure]
+    # The names of the KPIs that its runs record, the one on the scorecard first.
+    kpis: list[str]
+    experiment: Experiment
+
+    @property
+    def key(self) -> AgentKey:
+        return self.plan.key
+
+    @property
+    def baseline_is_typed(self) -> bool:
+        return not self.control or self.plan.baseline.source == "typed"
+
+    @property
+    def baseline_source(self) -> str:
+        if self.baseline_is_typed:
+            timing = "recalled afterwards" if self.plan.baseline.recalled else "measured before launch"
+            return f"typed in, {timing}" if self.experiment.baseline else "not given"
+        return f"measured in {'a matched cohort' if self.plan.match_on else 'a control arm'}"
+
+    @property
+    def kpi(self) -> Measure | None:
+        return next(m for m in self.measures if m.key == f"kpi:{self.kpis[0]}") if self.kpis else None
+
+    @property
+    def lift(self) -> Difference | None:
+        return self.kpi and self.experiment.of(self.kpi.key)
+
+    @property
+    def hours_a_month(self) -> Decimal | None:
+        return benefit.hours_a_month(self.plan, self.tally, self.experiment.baseline)
+
+    @cached_property
+    def benefit(self) -> Benefit | None:
+        proven = Decimal(f"{self.lift.gain:.12g}") if self.lift and self.lift.result != UNDECIDED else Decimal(0)
+        return benefit.benefit(self.plan, self.tally, self.experiment.baseline, self.settings.hourly_rate, proven)
+
+    @cached_property
+    def findings(self) -> Findings:
+        return {
+            Dimension.ADOPTION: self._adoption(),
+            Dimension.QUALITY: self._quality(),
+            Dimension.EFFICIENCY: self._efficiency(),
+            Dimension.COST: self._cost(),
+        }
+
+    @cached_property
+    def scorecard(self) -> Scorecard:
+        scores = {name: scoring.score(name, found, self.settings.thresholds) for name, found in self.findings.items()}
+        why = "the baseline has no value of the KPI" if self.kpis else "the runs record no KPI"
+        scores[Dimension.IMPACT] = scoring.impact(self.lift) if self.lift else scoring.unmeasured(why)
+        return Scorecard(scores, self._standing())
+
+    def _adoption(self) -> Evidence | str:
+        if not self.tally.users:
+            return "the runs name no user"
+        if not self.plan.intended_users:
+            return "the number of intended users is not entered"
+        return Evidence(Decimal(self.tally.users), Decimal(self.plan.intended_users))
+
+    def _quality(self) -> Evidence | str:
+        if (share := self.tally.values["without_rework"]) is None:
+            return f"{self._lacking('without_rework')} do not say whether they were accepted or reopened"
+        return Evidence(share * self.tally.runs, Decimal(self.tally.runs))
+
+    def _efficiency(self) -> Evidence | str:
+        if benefit.runs_a_month(self.plan, self.tally) is None:
+            return "the runs have no times, and runs a month are not entered"
+        if (hours := benefit.a_week(self.hours_a_month)) is None:
+            return "it needs the human time per success of both the agent and the baseline"
+        if not self.plan.target_hours_a_week:
+            return f"no target is entered for the {count(round(hours, 1))} hours recovered a week"
+        return Evidence(hours, self.plan.target_hours_a_week)
+
+    def _cost(self) -> Evidence | str:
+        values, successes = self.tally.values, self.tally.successes
+        if not successes:
+            return "no run succeeded"
+        if values["model_cost"] is None:
+            return f"{self._lacking('model_cost')} have no known model cost"
+        if values["human_minutes"] is None:
+            return f"{self._lacking('human_minutes')} do not record human time"
+        if self.settings.hourly_rate is None:
+            return "no hourly rate is entered"
+        if values["total_cost"] is None:
+            return f"{self._lacking('total_cost')} lack either a model cost or human time"
+        if not (budget := self.plan.budget_per_success or self.experiment.baseline.get("total_cost")):
+            return "there is neither a budget nor a baseline cost to hold it to"
+        return Evidence(values["total_cost"] * successes, budget * successes, successes)
+
+    def _lacking(self, measure: str) -> str:
+        return f"{count(self.tally.runs - self.tally.measured[measure])} of {count(self.tally.runs)} runs"
+
+    def _standing(self) -> Standing:
+        if all(self.experiment.baseline.get(key) is None for key in ("total_cost", "human_minutes")):
+            return Standing(None, "The baseline is unmeasured: nothing says what a task took people, in time or cost.")
+        better, worse = (_listed(self.experiment.dimensions_with(side)) for side in (BETTER, WORSE))
+        reason = {
+            (True, False): f"The baseline is beaten: significantly better in {better}, and worse in nothing.",
+            (True, True): f"The result is ambiguous: significantly better in {better}, but worse in {worse}.",
+            (False, True): f"The baseline is not beaten: significantly worse in {worse}.",
+            (False, False): "The baseline is not beaten yet: no difference is significant.",
+        }[bool(better), bool(worse)]
+        return Standing(self.experiment.result == BETTER, reason)
+
+
+def judge(name: str, sample: Sample, settings: Plan, tally: Tally, control: Tally | None) -> Agent:
+    plan = settings.of((tally.key[0], tally.key[1]))
+    measures = [m for m in sample.measures if m.dimension != VALUE or tally.values[m.key] is not None]
+    recorded = (measure.key.removeprefix("kpi:") for measure in measures if measure.dimension == VALUE)
+    kpis = sorted(recorded, key=lambda kpi: kpi != plan.kpi)
+    baseline = control if control and plan.baseline.source == "control" else _typed(plan, settings.hourly_rate, kpis)
+    compared = experiment(sample, plan, tally, baseline, float(settings.thresholds.confidence))
+    return Agent(name, settings, plan, tally, control, measures, kpis, compared)
+
+
+def _typed(plan: AgentPlan, hourly_rate: Decimal | None, kpis: list[str]) -> Values:
+    typed = {key: value for key, value in plan.baseline if isinstance(value, Decimal)}
+    if (value := typed.pop("kpi", None)) is not None and kpis:
+        typed[f"kpi:{kpis[0]}"] = value
+    if "human_minutes" in typed and hourly_rate is not None:
+        typed.setdefault("total_cost", typed["human_minutes"] * hourly_rate / 60)
+    return typed
+
+
+def _listed(dimensions: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(dimensions[:-1]), *dimensions[-1:]])).lower()

@@ -1,0 +1,73 @@
+"""Every agent in the run records, judged alone and together."""
+
+from collections import Counter
+from decimal import Decimal
+from functools import cached_property
+
+from costlib.errors import InputError
+from costlib.outcomes import scoring
+from costlib.outcomes.agents import Agent, judge
+from costlib.outcomes.benefit import Benefit, combined
+from costlib.outcomes.join import Runs
+from costlib.outcomes.plan import Plan
+from costlib.outcomes.scorecard import Dimension, Scorecard, Standing
+from costlib.outcomes.tallies import Sample, Tally
+
+MAX_AGENTS = 500
+
+
+class Fleet:
+    name = "All agents"
+
+    def __init__(self, runs: Runs, settings: Plan) -> None:
+        self.runs, self.settings = runs, settings
+        self.sample = Sample(runs, settings)
+        self.arms = self.sample.tallies(["workflow", "variant"])
+        tallies = self.sample.tallies(["workflow", "agent"], "NOT control")
+        if len(tallies) > MAX_AGENTS:
+            raise InputError(f"{runs.imports[0].name}: more than the limit of {MAX_AGENTS} agents and workflows.")
+        controls = {tally.key[0]: tally for tally in self.sample.tallies(["workflow"], "control")}
+        self.agents: list[Agent] = [
+            judge(name, self.sample, settings, tally, controls.get(tally.key[0]))
+            for name, tally in zip(_names(tallies), tallies, strict=True)
+        ]
+
+    @property
+    def lead(self) -> "Agent | Fleet":
+        """What to show first: a fleet of one is that agent."""
+        return self.agents[0] if len(self.agents) == 1 else self
+
+    @cached_property
+    def benefit(self) -> Benefit | None:
+        """Of the agents whose benefit is known."""
+        return combined([agent.benefit for agent in self.agents if agent.benefit])
+
+    @property
+    def hours_a_month(self) -> Decimal | None:
+        hours = [agent.hours_a_month for agent in self.agents if agent.hours_a_month is not None]
+        return sum(hours, Decimal(0)) if hours else None
+
+    @cached_property
+    def scorecard(self) -> Scorecard:
+        findings, thresholds = [agent.findings for agent in self.agents], self.settings.thresholds
+        scores = {
+            dimension: scoring.fleet_impact([(agent.lift, agent.tally.runs) for agent in self.agents])
+            if dimension is Dimension.IMPACT
+            else scoring.fleet_score(dimension, findings, thresholds)
+            for dimension in Dimension
+        }
+        beaten = [agent.scorecard.standing.beaten for agent in self.agents]
+        if all(one is None for one in beaten):
+            return Scorecard(scores, Standing(None, "The baseline is unmeasured for every agent."))
+        reason = f"The baseline is beaten by {beaten.count(True)} of {len(beaten)} agents; the fleet needs all."
+        return Scorecard(scores, Standing(all(beaten), reason))
+
+
+def _names(tallies: list[Tally]) -> list[str]:
+    """An agent's own name, with its workflow where that name alone would not tell."""
+    own = [tally.key[1] or "Unnamed agent" for tally in tallies]
+    uses = Counter([*own, Fleet.name, "Unnamed agent"])
+    return [
+        name if uses[name] == 1 else f"{name} ({tally.key[0] or 'no workflow'})"
+        for name, tally in zip(own, tallies, strict=True)
+    ]

@@ -1,0 +1,115 @@
+"""What the user says about their agents: the hourly rate, each baseline, budgets and thresholds."""
+
+from datetime import date
+from decimal import Decimal
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from costlib.documents import Document, rules
+from costlib.pricing.corrections import Sourced
+
+PLAN = "roi"
+PROCESS = {"trigger": "Trigger", "roles": "Roles", "hand_offs": "Hand-offs", "done_means": "Done means"}
+Share = Annotated[Decimal, Field(ge=0, le=1)]
+Amount = Annotated[Decimal, Field(ge=0, le=10**12)]
+Target = Annotated[Decimal, Field(gt=0, le=10**12)]
+Words = Annotated[str, Field(max_length=500)]
+# An agent is judged once for each workflow that it serves: the workflow's name, then its own.
+AgentKey = tuple[str | None, str | None]
+
+
+class _Defaults(Sourced):
+    thresholds: dict[str, Decimal]
+
+
+class Thresholds(Document):
+    adoption_green: Share
+    adoption_red: Share
+    quality_green: Share
+    quality_red: Share
+    efficiency_green: Amount
+    efficiency_red: Amount
+    cost_green: Amount
+    cost_red: Amount
+    confidence: Decimal = Field(ge=Decimal("0.5"), le=Decimal("0.999"))
+    coverage: Share
+
+    @model_validator(mode="before")
+    @classmethod
+    def _over_defaults(cls, given: Any) -> Any:
+        return rules(_Defaults, "scorecard.yaml").thresholds | given if isinstance(given, dict) else given
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        for dimension in ("adoption", "quality", "efficiency"):
+            if getattr(self, f"{dimension}_red") > getattr(self, f"{dimension}_green"):
+                raise ValueError(f"the red threshold of {dimension} must not be above the green one")
+        if self.cost_red < self.cost_green:
+            raise ValueError("the red threshold of cost must not be below the green one")
+        return self
+
+
+class Baseline(Document):
+    """The work as people did it. Its measures are named as in `measures.MEASURES`."""
+
+    trigger: Words = ""
+    roles: Words = ""
+    hand_offs: Words = ""
+    done_means: Words = ""
+    # A control arm is used where the workflow has one, unless this says "typed".
+    source: Literal["control", "typed"] = "control"
+    recalled: bool = False
+    completion_minutes: Amount | None = None
+    queue_minutes: Amount | None = None
+    human_minutes: Amount | None = None
+    total_cost: Amount | None = None
+    reopen_rate: Share | None = None
+    escalation_rate: Share | None = None
+    without_rework: Share | None = None
+    kpi: Decimal | None = Field(None, ge=-(10**12), le=10**12)
+
+    @property
+    def description(self) -> list[str]:
+        return [f"{words}: {getattr(self, part)}" for part, words in PROCESS.items() if getattr(self, part)]
+
+
+class AgentPlan(Document):
+    workflow: str | None = None
+    agent: str | None = None
+    baseline: Baseline = Baseline()
+    intended_users: int | None = Field(None, gt=0)
+    target_hours_a_week: Target | None = None
+    # None: what a success costs in the baseline.
+    budget_per_success: Target | None = None
+    build_cost: Amount | None = None
+    running_cost_a_month: Amount | None = None
+    # The share of recovered hours that ends a payment, such as overtime or a contractor.
+    cash_share: Share = Decimal(0)
+    # None: the pace of the run records.
+    runs_a_month: Target | None = None
+    # The KPI that the scorecard judges, and what one more unit of it is worth in dollars.
+    kpi: str | None = None
+    kpi_worth: Amount | None = None
+    lower_is_better: tuple[str, ...] = ()
+    planned_control_share: Decimal = Field(Decimal("0.5"), gt=0, lt=1)
+    # With any of these, the control arm is a cohort, weighted to the agent's own mix of them.
+    match_on: tuple[Literal["team", "cost_center", "month"], ...] = ()
+
+    @property
+    def key(self) -> AgentKey:
+        return self.workflow, self.agent
+
+
+class Plan(Document):
+    hourly_rate: Decimal | None = Field(None, ge=0, le=100_000)
+    # Runs before this UTC day are left out.
+    since: date | None = None
+    thresholds: Thresholds = Field(default_factory=lambda: Thresholds.model_validate({}))
+    agents: tuple[AgentPlan, ...] = ()
+
+    def of(self, key: AgentKey) -> AgentPlan:
+        return next((agent for agent in self.agents if agent.key == key), AgentPlan(workflow=key[0], agent=key[1]))
+
+    def with_agent(self, changed: AgentPlan) -> "Plan":
+        return self.model_copy(update={"agents": (*(a for a in self.agents if a.key != changed.key), changed)})

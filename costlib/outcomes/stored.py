@@ -1,0 +1,40 @@
+"""The stored run records and revenue events as SQL. An id counts once, whatever the order of imports."""
+
+from collections.abc import Sequence
+
+from costlib import sql
+from costlib.ledger.ledger import Ledger
+from costlib.ledger.manifest import Import
+from costlib.ledger.workspace import Workspace
+from costlib.readers.contract import Format
+from costlib.readers.runs import REVENUE, RUNS, run_fields
+
+
+def imports(workspace: Workspace, format_: Format) -> list[Import]:
+    return [entry for entry in workspace.imports("runs") if entry.format == format_.title and entry.rows]
+
+
+def records(ledger: Ledger) -> str:
+    """Of records with one run id: the latest, then one that was reopened, then the fullest, then the last line."""
+    filled = " + ".join(f"({sql.name(column)} IS NOT NULL)::INT" for column in run_fields().fields)
+    best_first = f"time DESC NULLS LAST, reopened IS TRUE DESC, {filled} DESC, part, position DESC"
+    rows = _scan(ledger, imports(ledger.workspace, RUNS))
+    # Ranking every row is slow, so only those whose hash repeats are ranked.
+    repeated = f"SELECT hash(run_id) FROM {rows} GROUP BY ALL HAVING count(*) > 1"
+    superseded = f"""SELECT part, position FROM {rows} WHERE hash(run_id) IN ({repeated})
+        QUALIFY row_number() OVER (PARTITION BY run_id ORDER BY {best_first}) > 1"""
+    return f"(FROM {rows} ANTI JOIN ({superseded}) USING (part, position))"
+
+
+def revenue(ledger: Ledger) -> str:
+    """Each event's latest amount."""
+    if not (entries := imports(ledger.workspace, REVENUE)):
+        return "(SELECT NULL::VARCHAR AS event_id, NULL::DECIMAL(18, 4) AS amount LIMIT 0)"
+    return f"""(SELECT event_id, first(amount ORDER BY time DESC NULLS LAST, part, position DESC) AS amount
+        FROM {_scan(ledger, entries)} GROUP BY event_id)"""
+
+
+def _scan(ledger: Ledger, entries: Sequence[Import]) -> str:
+    files = sql.files(ledger.workspace.part(entry.id) for entry in entries)
+    return f"""(SELECT *, file_index AS part, file_row_number AS position
+        FROM read_parquet({files}, union_by_name = true, hive_partitioning = false))"""

@@ -1,0 +1,165 @@
+"""Run records and revenue events, as nested JSON or as a flat table with dotted or bare column names."""
+
+import re
+from collections.abc import Mapping
+from typing import Literal
+
+from costlib import sql
+from costlib.documents import Document, rules
+from costlib.pricing.corrections import Sourced
+from costlib.readers import labels
+from costlib.readers.contract import Format, Reading, ReadOptions
+from costlib.readers.intake import spellings
+from costlib.readers.intake.fields import MONEY, Fault, Node
+from costlib.readers.intake.source import Source, key, label_name
+from costlib.readers.usage.mapping import roles
+
+Example = bool | int | float | str | None
+# Keys under which one JSON document may hold its list of runs.
+_LISTS = ("runs", "records", "data", "items")
+# A log of calls may have a run id, a workflow and a status, but hardly these.
+_TELLING = ("variant", "holdout", "human_minutes", "approvals", "escalations", "accepted", "reopened", "estimate")
+_NO = "('false', 'no', '0', '0.0', 'f', 'n', 'falsch', 'faux')"
+_KPI = re.compile(r"kpis?_(?!value$|name$)(.+)")
+
+
+class RunField(Document):
+    name: str
+    kind: Literal["id", "text", "time", "flag", "count", "number", "cost", "amount", "kpi"]
+    also: tuple[str, ...] = ()
+    example: Example
+    question: str = ""
+
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys([self.name, self.name.rpartition(".")[2], *self.also]))
+
+
+class RunFields(Sourced):
+    fields: dict[str, RunField]
+    human_example: dict[str, Example]
+    revenue_fields: dict[str, RunField]
+    successes: list[str]
+    failures: list[str]
+    control_variants: list[str]
+    no_agent: list[str]
+    call_labels: list[str]
+
+
+def run_fields() -> RunFields:
+    return rules(RunFields, "run-fields.yaml")
+
+
+def _has_key(source: Source, *keys: str) -> bool:
+    """Looks only at the top of the first records, since every file is asked."""
+    return any(key(name) in keys for record in source.sample[:20] or [source.header] for name in record)
+
+
+def _list_of_runs(source: Source) -> str | None:
+    first = source.sample[0] if source.layout.startswith("json") else {}
+    return next((name for name in _LISTS if name in first and source.sees(f"{name}.runId")), None)
+
+
+def _is_runs(source: Source) -> bool:
+    if listed := _list_of_runs(source):
+        return source.sees(f"{listed}.workflow", f"{listed}.outcome")
+    if not _has_key(source, "runid"):
+        return False
+    found = {column for column, field in run_fields().fields.items() if source.column(*field.names)}
+    telling = len(found.intersection(_TELLING)) + 3 * (source.has("outcome.status") or "human_minutes" in found)
+    last_names = {key(name.rpartition(".")[2]) for name in source.columns}
+    of_calls = {role for role in ("model", "input") if last_names.intersection(map(key, roles()[role].names))}
+    if "model" in of_calls or "requestid" in last_names:
+        return telling >= 3
+    return telling > 0 or (not of_calls and bool(found & {"workflow", "status"}))
+
+
+def _is_revenue(source: Source) -> bool:
+    if not _has_key(source, "revenueeventid", "eventid") or source.column("workflow", "model"):
+        return False
+    return bool(source.column(*run_fields().revenue_fields["amount"].names))
+
+
+def _spellings(row: Node, field: RunField) -> list[str]:
+    """The names to read a field under. JSON has no header, so a field may first appear after the sample."""
+    source = row.records.source
+    if row.base:
+        return field.names[: 1 + ("." in field.name)]
+    if not row.records.is_json:
+        return field.names
+    if seen := [name for name in field.names if source.values(source.column(name) or "")]:
+        return seen
+    usual = field.names[: 1 + ("." in field.name)]
+    usual += [".".join(map(label_name, name.split("."))) for name in usual]
+    # A key cannot be read both as a value and as an object.
+    return [name for name in usual if "." not in name or not source.values(source.column(name.split(".")[0]) or "")]
+
+
+def _flag(row: Node, names: list[str]) -> str:
+    return f"CASE WHEN {row.is_true(*names)} THEN true WHEN lower(trim({row.raw(*names)})) IN {_NO} THEN false END"
+
+
+def _kpi(row: Node, names: list[str]) -> str:
+    return f"coalesce({row.amount(*names, sql_type='DOUBLE', lenient=True)}, ({_flag(row, names)})::DOUBLE)"
+
+
+def _value(row: Node, field: RunField) -> str:
+    names = _spellings(row, field)
+    raw = row.raw(*names)
+    match field.kind:
+        case "id":
+            return row.let(f"nfc_normalize({row.identifier(*names)})")
+        case "text":
+            return f"nfc_normalize({labels.short(row.let(row.identifier(*names)))})"
+        case "time":
+            return row.time(*names)
+        case "count":
+            return row.count(*names)
+        case "kpi":
+            return row.let(_kpi(row, names))
+        case "flag":
+            flag = row.let(_flag(row, names))
+            row.records.check(f"{flag} IS NULL AND NOT {spellings.blank(raw)}", field.name, "is neither true nor false")
+            return flag
+        case "amount":
+            return row.amount(*names, sql_type="DECIMAL(18, 4)")
+    number = row.amount(*names, sql_type=MONEY if field.kind == "cost" else "DECIMAL(18, 6)")
+    row.records.check(f"{number} < 0", field.name, "is negative")
+    return number
+
+
+def _columns(row: Node, fields: Mapping[str, RunField]) -> dict[str, str]:
+    return {column: _value(row, field) for column, field in fields.items()}
+
+
+def _named_kpis(row: Node) -> str:
+    """The numbers under `kpis`, as a list of names and values. Anything else there is not stored."""
+    source = row.records.source
+    flat = {name: _KPI.fullmatch(label_name(name)) for name, path in source.columns.items() if len(path) == 1}
+    pairs = [f"{{name: {sql.text(kpi[1])}, value: {_kpi(row, [name])}}}" for name, kpi in flat.items() if kpi]
+    held = row.let(row.json("kpi" if any(isinstance(value, dict) for value in source.values("kpi")) else "kpis"))
+    value = f"coalesce(try_cast({held} ->> name AS DOUBLE), try_cast({held} ->> name AS BOOLEAN)::DOUBLE)"
+    nested = f"list_transform(json_keys({held}), lambda name: {{name: name, value: {value}}})"
+    return f"list_filter(list_concat([{', '.join(pairs)}], {nested}), lambda kpi: isfinite(kpi.value))"
+
+
+def _read_runs(row: Node, options: ReadOptions) -> Reading:
+    if listed := _list_of_runs(row.records.source):
+        row = row.each(listed)
+    columns = _columns(row, run_fields().fields) | {"kpis": _named_kpis(row)}
+    return Reading(columns, faults=(Fault(f"{columns['run_id']} IS NULL", "runId", "is missing"),))
+
+
+def _read_revenue(row: Node, options: ReadOptions) -> Reading:
+    columns = _columns(row, run_fields().revenue_fields)
+    faults = (
+        Fault(f"{columns['event_id']} IS NULL", "revenueEventId", "is missing"),
+        Fault(f"{columns['amount']} IS NULL", "amountUsd", "is missing"),
+        Fault(f"upper({columns.pop('currency')}) <> 'USD'", "currency", "is not USD; convert the amount to dollars"),
+    )
+    return Reading(columns, faults=faults)
+
+
+RUNS = Format("Run records", _is_runs, _read_runs, kind="runs", is_table=True)
+REVENUE = Format("Revenue events", _is_revenue, _read_revenue, kind="runs", is_table=True)
+FORMATS = [REVENUE, RUNS]

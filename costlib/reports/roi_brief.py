@@ -1,0 +1,36 @@
+"""The one-page brief for a CFO, on one agent or on the fleet."""
+
+from collections.abc import Mapping
+from datetime import date
+
+from costlib.outcomes import reviews
+from costlib.outcomes.agents import Agent
+from costlib.outcomes.fleet import Fleet
+from costlib.reports import roi_summary, roi_tables
+from costlib.reports.one_pager import Notes, Section, one_pager
+from costlib.reports.table import Table
+
+
+def brief(fleet: Fleet, subject: Agent | Fleet, history: Mapping[date, reviews.Card], today: date) -> str:
+    card = subject.scorecard
+    sections = [Section(f"Verdict: {card.verdict}", [card.rule, Notes(card.reasons + roi_summary.warnings(subject))])]
+    if isinstance(subject, Fleet):
+        sections.append(Section("Each agent", [roi_tables.agents(fleet)]))
+    sections.append(Section("Scorecard", [roi_tables.scorecard(card)], half=bool(subject.benefit)))
+    if subject.benefit:
+        sections.append(Section("Benefit", [roi_tables.benefit(subject.benefit)], half=True))
+    if isinstance(subject, Agent) and subject.experiment.differences:
+        full = roi_tables.experiment(subject)
+        sections.append(Section("Against the baseline", [Table(full.columns[1:], [row[1:] for row in full.rows])]))
+    if history:
+        sections.append(Section("What changed", [roi_summary.since_review(subject, history)]))
+    process = subject.plan.baseline.description if isinstance(subject, Agent) else []
+    sections.append(Section("Assumptions", [Notes(roi_summary.assumptions(fleet, subject) + process)]))
+    return one_pager(
+        f"Agent ROI: {subject.name}",
+        roi_summary.headline(subject),
+        roi_summary.figures(subject),
+        sections,
+        subtitle=f"{roi_summary.period(subject)}. Prepared {today}.",
+        footer="Model cost is tokens times rates: an estimate, not an invoice. Monthly figures are projections.",
+    )

@@ -1,0 +1,42 @@
+"""The charts of Agent ROI."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+import plotly.graph_objects as go
+
+from costlib.outcomes.agents import Agent
+from costlib.outcomes.benefit import Benefit
+from costlib.pricing.money import money
+from costlib.reports import charts, roi_tables
+
+
+def cost_per_success(agents: Sequence[Agent]) -> go.Figure:
+    """Each agent beside its baseline."""
+    sides = {
+        "Agent, with human time": ([agent.tally.values["total_cost"] for agent in agents], charts.TOTAL),
+        "Baseline": ([agent.experiment.baseline.get("total_cost") for agent in agents], charts.GREY),
+    }
+    bars = [
+        go.Bar(
+            name=name,
+            y=[charts.label(agent.name) for agent in agents],
+            x=[float(cost or 0) for cost in costs],
+            text=["unmeasured" if cost is None else money(cost) for cost in costs],
+            orientation="h",
+            textposition="outside",
+            cliponaxis=False,
+            marker_color=colour,
+            hovertemplate="%{y}: %{text}<extra></extra>",
+        )
+        for name, (costs, colour) in sides.items()
+    ]
+    names = {"type": "category", "autorange": "reversed", "automargin": True}
+    return charts.figure(bars, 90 + 64 * len(agents), xaxis=charts.money_axis(), yaxis=names, margin={"r": 56, "t": 16})
+
+
+def benefit(gain: Benefit) -> go.Figure:
+    steps = [(name, amount or Decimal(0)) for name, amount in roi_tables.benefit_steps(gain)]
+    figure = charts.waterfall(("Recovered time", gain.time_value), steps, "Net benefit")
+    # Here a rise is good, where in a chart of spend it is not.
+    return figure.update_traces(increasing_marker_color=charts.FALL, decreasing_marker_color=charts.RISE)

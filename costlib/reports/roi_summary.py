@@ -1,0 +1,116 @@
+"""Agent ROI in a sentence, four figures and the caveats, for one agent or for the fleet."""
+
+from collections import Counter
+from collections.abc import Mapping
+from datetime import date
+from decimal import Decimal
+
+from costlib.outcomes import gaps, reviews
+from costlib.outcomes.agents import Agent
+from costlib.outcomes.benefit import Benefit, runs_a_month
+from costlib.outcomes.fleet import Fleet
+from costlib.outcomes.scorecard import Verdict
+from costlib.pricing.money import count, money, percent, plural
+from costlib.reports.one_pager import KeyFigure
+
+_ADVICE = {
+    Verdict.SCALE: "to scale",
+    Verdict.TUNE: "to tune",
+    Verdict.RETIRE: "to retire or redesign",
+    Verdict.INSUFFICIENT: "with too little evidence",
+}
+_UNMEASURED = "Unmeasured"
+
+
+def headline(subject: Agent | Fleet) -> str:
+    if isinstance(subject, Fleet):
+        verdicts = Counter(agent.scorecard.verdict for agent in subject.agents)
+        advice = ", ".join(f"{verdicts[verdict]} {words}" for verdict, words in _ADVICE.items() if verdicts[verdict])
+        return f"{plural(len(subject.agents), 'agent')}: {advice or 'every run is in a control arm'}."
+    now, before = subject.tally.values["total_cost"], subject.experiment.baseline.get("total_cost")
+    sentence = f"{subject.name}: {subject.scorecard.verdict.lower()}."
+    if now is None:
+        return sentence
+    against = "" if before is None else f", against {money(before)} in the baseline"
+    return f"{sentence} A success costs {money(now)} with human time{against}."
+
+
+def figures(subject: Agent | Fleet) -> list[KeyFigure]:
+    hours, gain = subject.hours_a_month, subject.benefit
+    recovered = KeyFigure(
+        "Hours recovered a month", _UNMEASURED if hours is None else count(round(hours)), "Time freed, not cash"
+    )
+    if gain is None:
+        needs = "Needs both sides' costs and a volume"
+        return [KeyFigure("Net benefit a month", _UNMEASURED, needs), recovered]
+    roi = "Needs a build cost" if gain.build_cost is None else f"After {_dollars(gain.build_cost)} to build"
+    return [
+        KeyFigure("Net benefit a month", _dollars(gain.net), f"Net cash alone: {_dollars(gain.net_cash)}"),
+        recovered,
+        KeyFigure("First-year ROI", _UNMEASURED if gain.roi is None else percent(round(gain.roi, 2)), roi),
+        KeyFigure("Payback", _payback(gain, False), f"In cash alone: {_payback(gain, True).lower()}"),
+    ]
+
+
+def period(subject: Agent | Fleet) -> str:
+    tallies = [agent.tally for agent in (subject.agents if isinstance(subject, Fleet) else [subject])]
+    days = sorted(day for tally in tallies for day in (tally.first, tally.last) if day)
+    span = " to ".join(dict.fromkeys(map(_day, days[:1] + days[-1:])))
+    return plural(sum(tally.runs for tally in tallies), "agent run") + (f", {span} (UTC)" if span else "")
+
+
+def since_review(subject: Agent | Fleet, history: Mapping[date, reviews.Card]) -> str:
+    last = max(history)
+    changes = " ".join(reviews.changes(history[last], reviews.card(subject))) or "No change."
+    return f"Since the review of {_day(last)}: {changes}"
+
+
+def warnings(subject: Agent | Fleet) -> list[str]:
+    """What could make the verdict wrong."""
+    if isinstance(subject, Fleet):
+        return [f"{agent.name}: {warning}" for agent in subject.agents for warning in warnings(agent)]
+    recalled = subject.baseline_is_typed and subject.plan.baseline.recalled and bool(subject.experiment.baseline)
+    return [*subject.experiment.flags, *["The baseline was recalled afterwards, not measured."] * recalled]
+
+
+def assumptions(fleet: Fleet, subject: Agent | Fleet) -> list[str]:
+    rate = fleet.settings.hourly_rate
+    found = [] if rate is None else [f"Human time is valued at {money(rate)} an hour. Failed runs are paid for."]
+    if isinstance(subject, Agent):
+        return found + _of_agent(subject) + gaps.partly_measured(fleet, subject.tally)
+    if left_out := [agent.name for agent in fleet.agents if not agent.benefit]:
+        found.append(f"The net benefit leaves out what is unmeasured: {', '.join(left_out)}.")
+    if unpaid := [agent.name for agent in fleet.agents if agent.benefit and agent.plan.running_cost_a_month is None]:
+        found.append(f"No running cost is entered for {', '.join(unpaid)}, so the net benefit may be too high.")
+    return found
+
+
+def _of_agent(agent: Agent) -> list[str]:
+    plan, found = agent.plan, [f"The baseline is {agent.baseline_source}."]
+    if plan.budget_per_success is None:
+        found.append("No budget is entered, so the budget is what a success costs in the baseline.")
+    if agent.benefit:
+        volume = "as entered" if plan.runs_a_month else "at the pace of the records"
+        runs = count(round(runs_a_month(plan, agent.tally) or Decimal(0)))
+        found.append(f"A month has {runs} runs, {volume}. {percent(plan.cash_share)} of recovered time counts as cash.")
+        if plan.running_cost_a_month is None:
+            found.append("No running cost is entered, so the net benefit may be too high.")
+        if agent.lift and plan.kpi_worth:
+            found.append(f"A significant change in the KPI counts at {money(plan.kpi_worth)} a unit.")
+    return found
+
+
+def _day(day: date) -> str:
+    return f"{day.day} {day:%b %Y}"
+
+
+def _dollars(amount: Decimal) -> str:
+    """A projection has no cents worth showing."""
+    return money(amount) if abs(amount) < 100 else money(round(amount), compact=True).removesuffix(".00")
+
+
+def _payback(gain: Benefit, in_cash: bool) -> str:
+    if gain.build_cost is None:
+        return _UNMEASURED
+    months = gain.payback_months(in_cash=in_cash)
+    return "Never" if months is None else f"{months:,.1f} months"

@@ -1,0 +1,123 @@
+"""The tables of Agent ROI, for the page, the terminal and the brief."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from decimal import Decimal
+
+from costlib.outcomes import gaps, reviews
+from costlib.outcomes.agents import Agent
+from costlib.outcomes.benefit import Benefit
+from costlib.outcomes.differences import UNDECIDED, Difference
+from costlib.outcomes.fleet import Fleet
+from costlib.outcomes.reviews import Card
+from costlib.outcomes.scorecard import Dimension, Scorecard
+from costlib.outcomes.tallies import Tally
+from costlib.pricing.money import count, percent
+from costlib.reports.table import Column, Table, title
+
+PER_SUCCESS = {
+    "model_cost": Column("Model cost per success", "money", missing="no figure"),
+    "retries": Column("Retries per success", "count", missing="no figure"),
+    "human_minutes": Column("Human minutes per success", "count", missing="no figure"),
+    "total_cost": Column("Total cost per success", "money", missing="no figure"),
+}
+_DETAILS = {
+    "tool_calls": Column("Tool calls per success", "count", missing="no figure"),
+    "approvals": Column("Sign-offs per success", "count", missing="no figure"),
+}
+_NET = Column("Net benefit a month", "money", missing="unmeasured")
+
+
+def arms(tallies: Sequence[Tally], by: Sequence[str] = ("workflow", "variant"), *, detailed: bool = False) -> Table:
+    figures = PER_SUCCESS | (_DETAILS if detailed else {})
+    return Table(
+        [*map(Column, map(title, by)), Column("Runs", "count"), Column("Successes", "count"), *figures.values()],
+        [[*arm.key, arm.runs, arm.successes, *map(arm.values.get, figures)] for arm in tallies],
+    )
+
+
+def agents(fleet: Fleet) -> Table:
+    return Table(
+        [Column("Agent"), Column("Verdict"), *(Column(str(dimension)) for dimension in Dimension), _NET],
+        [
+            [
+                subject.name,
+                subject.scorecard.verdict,
+                *(subject.scorecard.scores[dimension].light.capitalize() for dimension in Dimension),
+                subject.benefit and subject.benefit.net,
+            ]
+            for subject in (*fleet.agents, fleet)
+        ],
+    )
+
+
+def scorecard(card: Scorecard) -> Table:
+    return Table(
+        [Column("Dimension"), Column("Status"), Column("Measure")],
+        [[name, score.light.capitalize(), score.words] for name, score in card.scores.items()],
+    )
+
+
+def experiment(agent: Agent) -> Table:
+    interval = f"{percent(agent.settings.thresholds.confidence)} interval"
+    return Table(
+        [Column(name) for name in ("Dimension", "Measure", "Agent", "Baseline", "Difference", interval, "Result")],
+        [
+            [
+                found.measure.dimension,
+                found.measure.title,
+                found.measure.shown(found.agent),
+                found.measure.shown(found.baseline),
+                found.measure.shown(found.change, difference=True),
+                " to ".join(found.measure.shown(end, difference=True) for end in found.interval or ()) or "too few",
+                _result(found, agent.experiment.runs),
+            ]
+            for found in agent.experiment.differences
+        ],
+    )
+
+
+def baseline(agent: Agent) -> Table:
+    known = [(measure, agent.experiment.baseline.get(measure.key)) for measure in agent.measures if measure.dimension]
+    return Table(
+        [Column("Measure"), Column("Baseline")], [[measure.title, measure.shown(value)] for measure, value in known]
+    )
+
+
+def benefit_steps(gain: Benefit) -> list[tuple[str, Decimal | None]]:
+    """The cash lines, which add up to the net cash."""
+    return [
+        ("Cash saved", gain.cash_saved),
+        ("KPI gain", gain.kpi_gain),
+        ("Model cost", -gain.model_cost),
+        ("Running cost", gain.running_cost and -gain.running_cost),
+    ]
+
+
+def benefit(gain: Benefit) -> Table:
+    totals = [("Net cash", gain.net_cash), ("Recovered time, not cash", gain.time_value), ("Net benefit", gain.net)]
+    return Table([Column("Line"), Column("A month", "money", missing="not entered")], [*benefit_steps(gain), *totals])
+
+
+def history(cards: Mapping[date, Card]) -> Table:
+    """Newest first."""
+    rows: list[list[object]] = []
+    for (day, card), before in zip(cards.items(), [None, *cards.values()], strict=False):
+        change = (" ".join(reviews.changes(before, card)) or "None.") if before else "The first review."
+        rows.insert(0, [day.isoformat(), card.verdict, card.net_benefit, change])
+    return Table([Column("Date"), Column("Verdict"), _NET, Column("Change since the review before")], rows)
+
+
+def missing_fields(fleet: Fleet) -> Table:
+    return Table(
+        [Column("Missing field"), Column("Runs without it", "count"), Column("Question left unanswered")],
+        [[gap.field, gap.runs, gap.question] for gap in gaps.missing_fields(fleet.runs)],
+    )
+
+
+def _result(found: Difference, runs: int) -> str:
+    if found.result != UNDECIDED:
+        return found.result.capitalize()
+    if (more := found.more_runs(runs)) is None:
+        return "No difference seen" if found.interval else "Undecided: needs two or more in each arm"
+    return f"Undecided: about {count(Decimal(f'{more:.2g}'), compact=True)} more runs"

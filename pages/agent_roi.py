@@ -1,0 +1,65 @@
+"""Whether each agent is worth its cost."""
+
+from collections.abc import Callable
+from datetime import date
+from typing import Any
+
+import streamlit as st
+
+from costlib.ledger.receipts import pricing_notices
+from costlib.outcomes import reviews
+from costlib.outcomes.agents import Agent
+from costlib.outcomes.fleet import Fleet
+from costlib.reports import roi_summary
+from costlib.reports.roi_brief import brief
+from pages.widgets import display, roi_forms, roi_scorecard, roi_session, roi_tabs, session, welcome
+from pages.widgets.text import plain
+
+st.title("Agent ROI", anchor=False)
+fleet = roi_session.fleet()
+if fleet is None:
+    welcome.invitation(
+        "See whether each agent is worth its cost, against the people who did the work before.",
+        "Drop run records here, with any logged calls and revenue events",
+    )
+    st.subheader("What to upload", anchor=False)
+    st.markdown(
+        "One record for each task, done by an agent or by a person: its run id, its outcome and the human minutes "
+        "it took. Put the same run id on your logged model calls, and each run is priced from them."
+    )
+    roi_tabs.template_buttons()
+    st.stop()
+
+subjects: dict[str, Agent | Fleet] = {one.name: one for one in (fleet.lead, fleet, *fleet.agents)}
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    subject = subjects[st.selectbox("Agent", subjects, key=roi_scorecard.SUBJECT, bind="query-params", width=240)]
+    roi_forms.hourly_rate(fleet.settings)
+    history = reviews.history(session.workspace(), subject)
+    display.download("Brief for the CFO", lambda: brief(fleet, subject, history, date.today()), "agent-roi-brief.html")
+
+display.answer(roi_summary.headline(subject))
+st.caption(plain(f"{roi_summary.period(subject)}. {display.ESTIMATE_NOTE}"))
+if fleet.settings.hourly_rate is None:
+    st.info("Enter what an hour of human time costs, above. Cost per success includes it.")
+if isinstance(subject, Fleet):
+    roi_scorecard.agent_cards(fleet.agents)
+if subject.benefit or subject.hours_a_month is not None:
+    roi_scorecard.figures(subject)
+roi_scorecard.verdict(subject.scorecard, "The fleet's verdict" if isinstance(subject, Fleet) else "Verdict")
+roi_scorecard.cautions(roi_summary.warnings(subject))
+roi_scorecard.lights(subject.scorecard)
+if history:
+    st.caption(plain(roi_summary.since_review(subject, history)))
+
+views: dict[str, Callable[[Fleet, Any], None]] = {"Cost per success": roi_tabs.cost, "Benefit": roi_tabs.benefit}
+if isinstance(subject, Agent):
+    views |= {"Experiment": roi_tabs.experiment, "Baseline": roi_tabs.baseline, "Targets and costs": roi_tabs.targets}
+views |= {"Thresholds": roi_tabs.thresholds, "Reviews": roi_tabs.history, "Data": roi_tabs.data}
+for tab, view in zip(
+    st.tabs(list(views), key="view", bind="query-params", on_change="rerun"), views.values(), strict=True
+):
+    if tab.open:
+        with tab:
+            view(fleet, subject)
+with st.expander("Assumptions"):
+    display.notes(roi_summary.assumptions(fleet, subject) + pricing_notices(fleet.runs.usage))

@@ -1,0 +1,76 @@
+"""Verdicts and lights. A status is always a word and an icon as well as a colour."""
+
+from typing import Any
+
+import streamlit as st
+
+from costlib.outcomes.agents import Agent
+from costlib.outcomes.fleet import Fleet
+from costlib.outcomes.scorecard import Light, Scorecard, Verdict
+from costlib.reports import roi_summary
+from pages.widgets import display
+from pages.widgets.text import plain
+
+SUBJECT = "agent"
+_VERDICTS: dict[Verdict, dict[str, Any]] = {
+    Verdict.SCALE: {"color": "green", "icon": ":material/trending_up:"},
+    Verdict.TUNE: {"color": "yellow", "icon": ":material/tune:"},
+    Verdict.RETIRE: {"color": "red", "icon": ":material/block:"},
+    Verdict.INSUFFICIENT: {"color": "gray", "icon": ":material/help:"},
+}
+_LIGHTS: dict[Light, dict[str, Any]] = {
+    Light.GREEN: {"color": "green", "icon": ":material/check_circle:"},
+    Light.YELLOW: {"color": "yellow", "icon": ":material/error:"},
+    Light.RED: {"color": "red", "icon": ":material/cancel:"},
+    Light.GREY: {"color": "gray", "icon": ":material/help:"},
+}
+
+
+def figures(subject: Agent | Fleet) -> None:
+    with st.grid(4, min_column_width=150):
+        for figure in roi_summary.figures(subject):
+            note = plain(figure.note)
+            st.metric(figure.label, plain(figure.value), note, "off", delta_arrow="off", border=True, height="stretch")
+
+
+def verdict(card: Scorecard, label: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{label}**", width="content")
+        st.badge(card.verdict, **_VERDICTS[card.verdict])
+    st.markdown("\n".join(f"- {plain(reason)}" for reason in card.reasons))
+    st.caption(plain(f"The rule: {card.rule}"))
+
+
+def lights(card: Scorecard) -> None:
+    with st.grid(5, min_column_width=150):
+        for dimension, score in card.scores.items():
+            with st.container(border=True, height="stretch", gap="xsmall"):
+                st.markdown(dimension)
+                st.badge(score.light.capitalize(), **_LIGHTS[score.light])
+                st.markdown(f"**{plain(score.figure)}**{':' * (score.light is Light.GREY)} {plain(score.detail)}")
+
+
+def agent_cards(agents: list[Agent]) -> None:
+    with st.grid(4, min_column_width=210):
+        for agent in sorted(agents, key=lambda agent: list(Verdict).index(agent.scorecard.verdict)):
+            card, net = agent.scorecard, roi_summary.figures(agent)[0]
+            with st.container(border=True, height="stretch", gap="xsmall"):
+                st.badge(card.verdict, **_VERDICTS[card.verdict])
+                st.button(
+                    f"**{plain(agent.name)}**",
+                    f"open:{agent.name}",
+                    on_click=st.session_state.update,
+                    args=({SUBJECT: agent.name},),
+                    type="tertiary",
+                    icon=":material/arrow_forward:",
+                    icon_position="right",
+                )
+                if agent.benefit:
+                    st.markdown(plain(f"{net.value} net a month"))
+                st.caption(plain(card.reasons[0]))
+
+
+def cautions(warnings: list[str]) -> None:
+    for warning in warnings[:3]:
+        st.warning(plain(warning), icon=":material/warning:")
+    display.notes(warnings[3:])

@@ -1,0 +1,108 @@
+"""The evidence behind a verdict, a tab at a time."""
+
+from datetime import date
+
+import streamlit as st
+
+from costlib.documents import to_yaml
+from costlib.outcomes import gaps, reviews, templates
+from costlib.outcomes.agents import Agent
+from costlib.outcomes.fleet import Fleet
+from costlib.reports import roi_charts, roi_tables
+from pages.widgets import display, roi_forms, session, upload
+from pages.widgets.text import plain
+
+_BREAKDOWNS = {
+    "variant": "Variant",
+    "agent": "Agent",
+    "prompt_version": "Prompt version",
+    "policy_version": "Policy version",
+    "team": "Team",
+    "cost_center": "Cost center",
+}
+_CHARTED = 15
+
+
+def cost(fleet: Fleet, subject: Agent | Fleet) -> None:
+    agents = [subject] if isinstance(subject, Agent) else fleet.agents
+    if costed := [agent for agent in agents if agent.tally.values["total_cost"] is not None][:_CHARTED]:
+        display.chart(roi_charts.cost_per_success(costed), "Cost per success, beside the baseline's")
+    by = st.selectbox("By workflow and", _BREAKDOWNS, format_func=_BREAKDOWNS.__getitem__, width=200)
+    arms = fleet.arms if by == "variant" else fleet.sample.tallies(["workflow", by])
+    shown = [arm for arm in arms if isinstance(subject, Fleet) or arm.key[0] == subject.key[0]]
+    display.table(roi_tables.arms(shown, ["workflow", by], detailed=True), "Cost per success")
+    display.notes(notice for arm in shown for notice in gaps.partly_measured(fleet, arm))
+
+
+def experiment(fleet: Fleet, agent: Agent) -> None:
+    trial = agent.experiment
+    if not trial.differences:
+        st.info("There is nothing to compare with. Import a control arm's runs, or fill in the Baseline tab.")
+        return
+    results = ", ".join(f"{dimension.lower()} {result}" for dimension, result in trial.dimensions.items())
+    st.markdown(f"**{trial.result.capitalize()}.** {plain(results.capitalize())}.")
+    display.table(roi_tables.experiment(agent), "Experiment")
+    unit = "Whole units of randomisation are resampled." if trial.resampled else "Each run is taken as independent."
+    typed = " Typed figures are taken as exact." if agent.baseline_is_typed else ""
+    st.caption(
+        f"The baseline is {agent.baseline_source}. {unit}{typed} "
+        "More runs are for both arms together, to confirm a difference of the size seen four times in five."
+    )
+
+
+def benefit(fleet: Fleet, subject: Agent | Fleet) -> None:
+    if not subject.benefit:
+        st.info(
+            "A monthly benefit needs an hourly rate, a baseline, each run's cost and human minutes, "
+            "and either a time on each run or the runs a month, under Targets and costs."
+        )
+        return
+    display.chart(roi_charts.benefit(subject.benefit), "From recovered time to the net benefit a month")
+    display.table(roi_tables.benefit(subject.benefit), "Monthly benefit")
+
+
+def baseline(fleet: Fleet, agent: Agent) -> None:
+    st.markdown(f"How people did this work. The baseline is {agent.baseline_source}.")
+    roi_forms.baseline(agent)
+    if agent.experiment.baseline:
+        display.table(roi_tables.baseline(agent), "Baseline")
+
+
+def targets(fleet: Fleet, agent: Agent) -> None:
+    roi_forms.targets(agent)
+
+
+def thresholds(fleet: Fleet, subject: Agent | Fleet) -> None:
+    roi_forms.thresholds(fleet.settings)
+    plan = fleet.settings
+    display.download("The plan as YAML, for the command", lambda: to_yaml(plan), "roi-plan.yaml", type="tertiary")
+
+
+def history(fleet: Fleet, subject: Agent | Fleet) -> None:
+    workspace = session.workspace()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        day = st.date_input("Review date", date.today(), width=180)
+        replaces = str(day) in workspace.names(reviews.FOLDER)
+        label = "Replace that day's review" if replaces else "Keep these scorecards"
+        if st.button(label, type="primary", disabled=not session.can_edit()):
+            reviews.keep(workspace, reviews.review(fleet, day))
+            st.rerun()
+    if kept := reviews.history(workspace, subject):
+        display.table(roi_tables.history(kept), "Reviews")
+    else:
+        st.caption("Keep every agent's scorecard as it stands, and the next review will show what changed.")
+
+
+def data(fleet: Fleet, subject: Agent | Fleet) -> None:
+    st.markdown("\n".join(f"- {plain(notice)}" for notice in gaps.join_notices(fleet)))
+    if (missing := roi_tables.missing_fields(fleet)).rows:
+        display.table(missing, "Missing fields")
+    upload.drop_zone("Add run records, logged calls or revenue events")
+    template_buttons()
+
+
+def template_buttons() -> None:
+    with st.container(horizontal=True):
+        display.download("Run template (CSV)", templates.runs_csv, "runs.csv")
+        display.download("Run template (JSON Lines)", templates.runs_json_lines, "runs.jsonl")
+        display.download("Revenue template (CSV)", templates.revenue_csv, "revenue-events.csv")
