@@ -1,16 +1,47 @@
 """Usage readers: one module a source."""
 
-from costlib.readers.usage import anthropic_reports, batches, bedrock, openai_reports, responses
+from costlib.readers.usage import (
+    anthropic_reports,
+    azure_apim,
+    azure_metrics,
+    batches,
+    bedrock,
+    claude_code,
+    cursor,
+    helicone,
+    langfuse,
+    litellm,
+    openai_reports,
+    openrouter,
+    optimizer,
+    responses,
+    spans,
+)
 
-# The first that recognises a source reads it. Any other table is tried last, after bills and run records.
+# The first that recognises a source reads it. Those that come as thousands of files are tried first.
 FORMATS = [
-    openai_reports.EXPORT,
-    openai_reports.PAGES,
-    anthropic_reports.CONSOLE,
-    anthropic_reports.ADMIN_REPORT,
+    claude_code.SESSIONS,
     bedrock.INVOCATION_LOG,
+    bedrock.CLOUDWATCH,
+    spans.OTLP,
+    spans.TEMPO,
+    spans.JAEGER,
+    langfuse.OBSERVATIONS,
+    azure_metrics.METRICS,
+    openai_reports.PAGES,
+    openai_reports.EXPORT,
+    anthropic_reports.ADMIN_REPORT,
+    anthropic_reports.CONSOLE,
+    *optimizer.FORMATS,
     batches.OPENAI,
     batches.ANTHROPIC,
-    batches.VERTEX,
+    batches.GEMINI,
+    batches.BEDROCK,
+    azure_apim.LLM_LOG,
+    litellm.SPEND_LOGS,
+    litellm.DAILY,
+    openrouter.ACTIVITY,
+    helicone.REQUESTS,
+    cursor.EVENTS,
     responses.RESPONSES,
 ]

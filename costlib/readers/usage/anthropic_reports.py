@@ -6,17 +6,15 @@ from costlib import sql
 from costlib.pricing.buckets import Bucket
 from costlib.readers.contract import Format, Reading, ReadOptions, Series
 from costlib.readers.intake.records import Node
-from costlib.readers.usage import blocks
-from costlib.readers.usage.rows import ANY_PROMPT, DAY, MORE_PAGES, Counts, usage_rows, whole_prompt
+from costlib.readers.usage.blocks import ASSUMED_FIVE_MINUTES
+from costlib.readers.usage.rows import ANY_PROMPT, DAY, MORE_PAGES, Counts, grouping, usage_rows, whole_prompt
+from costlib.readers.usage.vendors import anthropic
 
 # Keys have display names in the Console, and may be renamed between two exports of one day.
 _CONSOLE_SERIES = Series(name="anthropic console", keys=("model", "label_workspace"))
 _ADMIN_LABELS = {"workspace": "workspace_id", "api_key": "api_key_id", "user": "account_id", "product": "product"}
 _ADMIN_LABELS |= {"service_account": "service_account_id"}
-_ADMIN_SERIES = Series(
-    name="anthropic admin",
-    keys=("model", "tier", "region", "prompt_floor", *(f"label_{label}" for label in _ADMIN_LABELS)),
-)
+_ADMIN_KEYS = ("model", "tier", "region", "prompt_floor", *(f"label_{label}" for label in _ADMIN_LABELS))
 
 
 def _rows(row: Node, result: Node, options: ReadOptions, counts: Counts, **columns: Any) -> Reading:
@@ -56,18 +54,20 @@ def _console(row: Node, options: ReadOptions) -> Reading:
         counts,
         time=time,
         model=row.text("model_version", "model"),
-        tier=blocks.anthropic_tier(row, "usage_type"),
+        tier=f"nullif({anthropic.tier(row, 'usage_type')}, '--')",
         seconds="3600" if row.records.source.has_clock_times("usage_date_utc") else str(DAY),
         series=_CONSOLE_SERIES,
         labels={"workspace": row.text("workspace"), "api_key": row.text("api_key")},
-        notices={blocks.ASSUMED_FIVE_MINUTES: f"{unsplit} > 0"},
+        notices={ASSUMED_FIVE_MINUTES: f"{unsplit} > 0"},
     )
 
 
 def _admin(page: Node, options: ReadOptions) -> Reading:
-    bucket = page.each("data") if page.records.source.sees("data") else page
+    source = page.records.source
+    bucket, results = (page.each("data"), "data.results.") if source.sees("data") else (page, "results.")
+    grouped = grouping(source, results, "service_tier", "speed", "inference_geo", "context_window")
     result, start = bucket.each("results"), bucket.time("starting_at")
-    counts = blocks.anthropic_counts(result) | {
+    counts = anthropic.counts(result) | {
         Bucket.WEB_SEARCHES: result.count("server_tool_use.web_search_requests"),
         Bucket.REQUESTS: result.count("requests"),
     }
@@ -79,9 +79,9 @@ def _admin(page: Node, options: ReadOptions) -> Reading:
         time=start,
         is_row=f"{result.raw('uncached_input_tokens', 'output_tokens')} IS NOT NULL",
         model=result.text("model"),
-        tier=blocks.anthropic_tier(result, "service_tier"),
+        tier=anthropic.tier(result),
         seconds=f"epoch({bucket.time('ending_at')} - {start})",
-        series=_ADMIN_SERIES,
+        series=Series(name=f"anthropic admin {grouped}", keys=_ADMIN_KEYS),
         labels={label: result.text(column) for label, column in _ADMIN_LABELS.items()},
         notices={MORE_PAGES: page.is_true("has_more")},
     )
@@ -90,6 +90,9 @@ def _admin(page: Node, options: ReadOptions) -> Reading:
 CONSOLE = Format("Anthropic Console usage", lambda source: source.has("usage_input_tokens_no_cache"), _console)
 ADMIN_REPORT = Format(
     "Anthropic usage report",
-    lambda source: source.sees("data.results.uncached_input_tokens", "results.uncached_input_tokens"),
+    lambda source: (
+        source.sees("data.results.uncached_input_tokens", "results.uncached_input_tokens")
+        or (source.sees("data.starting_at") and not source.sees("data.results"))
+    ),
     _admin,
 )

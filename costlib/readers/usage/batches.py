@@ -1,49 +1,63 @@
 """Batch results. Only the envelope shows that batch prices apply: OpenAI's bodies say `service_tier: default`."""
 
+from dataclasses import replace
+
+from costlib.pricing.rate import State
 from costlib.readers.contract import Format, Reading, ReadOptions
 from costlib.readers.intake.records import Node
-from costlib.readers.usage import blocks
-from costlib.readers.usage.responses import body_time, response_rows
+from costlib.readers.intake.source import Source
+from costlib.readers.usage import bodies
+from costlib.readers.usage.blocks import Block, first_present
 from costlib.readers.usage.rows import refused
+from costlib.readers.usage.vendors import anthropic, every_block, gemini, openai
 
-_BATCH = "'batch'"
 
-
-def _openai(row: Node, options: ReadOptions) -> Reading:
-    body = row.at("response.body")
-    created = body_time(body)
-    failed = f"coalesce({refused(row.raw('response.status_code'))}, {row.raw('error.code')} IS NOT NULL)"
-    return response_rows(
-        row,
+def _rows(
+    line: Node, body: Node, options: ReadOptions, blocks: list[Block], *, time: str, failed: str, provider: str = "NULL"
+) -> Reading:
+    usage, failed = first_present(line, blocks), line.let(f"coalesce({failed}, false)")
+    return bodies.body_rows(
         body,
         options,
-        # A failed line has no time of its own, and takes the batch's.
-        time=f"coalesce({created}, max({created}) OVER ())",
-        usage=blocks.first_present(row, [blocks.openai(body)]),
-        tier=_BATCH,
-        fallback_id=row.raw("id"),
-        failed=failed,
+        replace(usage, tier="'batch'", provider=f"coalesce({provider}, {usage.provider})"),
+        # A failed line or an embedding has no time of its own, and takes the batch's.
+        time=line.let(f"coalesce({time}, max({time}) OVER (PARTITION BY _file))"),
+        model=body.raw(*bodies.MODELS),
+        # `custom_id` repeats from batch to batch.
+        request_id=f"coalesce({body.raw(*bodies.IDS)}, {line.raw('id')})",
+        is_row=f"{usage.present} OR {failed} OR {body.raw(*bodies.MODELS)} IS NOT NULL",
+        states={State.REFUSED: failed},
     )
 
 
-def _anthropic(row: Node, options: ReadOptions) -> Reading:
-    body = row.at("result.message")
-    return response_rows(
-        row,
-        body,
-        options,
-        time=row.time("timestamp"),
-        usage=blocks.anthropic(body.at("usage")),
-        tier=_BATCH,
-        failed=f"coalesce({row.raw('result.type')} = 'errored', false)",
-    )
+def _openai(line: Node, options: ReadOptions) -> Reading:
+    body = line.at("response.body")
+    failed = f"{refused(line.raw('response.status_code'))} OR {line.raw('error.code')} IS NOT NULL"
+    return _rows(line, body, options, [openai.block(body)], time=body.time(*bodies.TIMES), failed=failed)
 
 
-def _vertex(row: Node, options: ReadOptions) -> Reading:
-    body = row.at("response")
-    return response_rows(row, body, options, time=row.time("response.createTime", "processed_time"), tier=_BATCH)
+def _anthropic(line: Node, options: ReadOptions) -> Reading:
+    body, failed = line.at("result.message"), f"{line.raw('result.type')} = 'errored'"
+    return _rows(line, body, options, [anthropic.block(body.at("usage"))], time=line.time("timestamp"), failed=failed)
 
 
-OPENAI = Format("OpenAI batch output", lambda s: s.sees("custom_id") and s.sees("response.body"), _openai)
+def _gemini(line: Node, options: ReadOptions) -> Reading:
+    body, time = line.at("response"), line.time("response.createTime", "processed_time")
+    block = gemini.block(body)
+    failed = f"{line.raw('status', 'error')} <> '' AND NOT {block.present}"
+    return _rows(line, body, options, [block], time=time, failed=failed)
+
+
+def _bedrock(line: Node, options: ReadOptions) -> Reading:
+    body, failed = line.at("modelOutput"), f"{line.raw('error.errorCode')} IS NOT NULL"
+    return _rows(line, body, options, every_block(body), time=body.time(*bodies.TIMES), failed=failed, provider="'aws'")
+
+
+def _is_gemini(source: Source) -> bool:
+    return source.sees("processed_time", "key") and source.sees("response.usageMetadata")
+
+
+OPENAI = Format("OpenAI batch output", lambda s: s.sees("custom_id") and s.sees("response.body", "error.code"), _openai)
 ANTHROPIC = Format("Anthropic batch results", lambda s: s.sees("custom_id") and s.sees("result.type"), _anthropic)
-VERTEX = Format("Vertex batch output", lambda s: s.sees("processed_time") and s.sees("response.usageMetadata"), _vertex)
+GEMINI = Format("Gemini batch output", _is_gemini, _gemini)
+BEDROCK = Format("Amazon Bedrock batch output", lambda source: source.sees("modelOutput.usage"), _bedrock)

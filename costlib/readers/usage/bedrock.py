@@ -1,65 +1,102 @@
-"""Amazon Bedrock invocation logs. Counts come from the envelope; the logged body fills what it lacks."""
+"""Amazon Bedrock invocation logs, from S3 or CloudWatch. Counts come from the envelope; the body fills what it lacks."""
 
 from costlib import sql
 from costlib.pricing.buckets import Bucket
 from costlib.pricing.rate import State
 from costlib.readers.contract import Format, Reading, ReadOptions
-from costlib.readers.intake.records import Node
-from costlib.readers.usage import blocks
-from costlib.readers.usage.rows import usage_rows
+from costlib.readers.intake.records import Fault, Node
+from costlib.readers.intake.source import Source
+from costlib.readers.usage.blocks import ASSUMED_FIVE_MINUTES, Block, first_present
+from costlib.readers.usage.rows import Counts, usage_rows, whole_prompt
+from costlib.readers.usage.vendors import anthropic, converse
 
+_SCHEMA = "ModelInvocationLog"
+# Subscriptions, `filter-log-events` and Logs Insights.
+_MESSAGES = ("logEvents.message", "events.message", "@message", "message")
 _NAMES_NO_MODEL = ":(application-inference-profile|(default-)?prompt(-router)?)/"
 _CACHE_UNKNOWN = "Some records have neither cache counts nor a response body, so any cache use is not counted."
 
 
-def read(log: Node, options: ReadOptions) -> Reading:
-    logged = log.json("output.outputBodyJson")
-    # A streamed body is a list of events, and the first holds the message.
-    body = log.parse(f"CASE WHEN starts_with({logged}, '[') THEN {logged} -> '$[0].message' ELSE {logged} END")
-    inner = blocks.first_present(log, [blocks.converse(body), blocks.openai(body), blocks.anthropic(body.at("usage"))])
-    stated = [log.count("input.cacheReadInputTokenCount"), log.count("input.cacheWriteInputTokenCount")]
-    read = f"coalesce({stated[0]}, {inner.counts[Bucket.CACHE_READ]})"
-    written = f"coalesce({stated[1]}, {inner.counts[Bucket.CACHE_WRITE]})"
-    uncached, output = log.count("input.inputTokenCount"), log.count("output.outputTokenCount")
+def _logged_usage(body: Node, metrics: Node) -> Block:
+    """What the body says of the cache. INPUT is its whole prompt."""
+    prompt, cached = body.count("usage.prompt_tokens"), body.count("usage.prompt_tokens_details.cached_tokens")
+    chat = Block(
+        f"{prompt} IS NOT NULL", {Bucket.INPUT: prompt, Bucket.CACHE_READ: cached}, tier=body.raw("service_tier")
+    )
+    read, written = metrics.count("cacheReadInputTokenCount"), metrics.count("cacheWriteInputTokenCount")
+    uncached = metrics.count("inputTokenCount")
+    totals = {Bucket.INPUT: whole_prompt(uncached, read, written), Bucket.CACHE_READ: read, Bucket.CACHE_WRITE: written}
+    streamed = Block(f"{uncached} IS NOT NULL", totals, notices={ASSUMED_FIVE_MINUTES: "true"})
+    return first_present(body, [converse.block(body), chat, anthropic.block(body.at("usage")), streamed])
+
+
+def _counts(log: Node, inner: Counts) -> Counts:
+    read = log.let(f"coalesce({log.count('input.cacheReadInputTokenCount')}, {inner[Bucket.CACHE_READ]})")
+    written = log.let(f"coalesce({log.count('input.cacheWriteInputTokenCount')}, {inner[Bucket.CACHE_WRITE]})")
+    stated = log.count("input.inputTokenCount")
     # Some logs count the cache inside the envelope's input, which then equals the body's whole prompt.
-    cache = f"CASE WHEN {uncached} = {inner.counts[Bucket.INPUT]} THEN 0 ELSE {sql.total([read, written])} END"
-    model_id, named = log.text("modelId"), body.raw("trace.promptRouter.invokedModelId", "model")
-    opaque = f"regexp_matches({model_id}, '{_NAMES_NO_MODEL}')"
-    split = body.raw("usage.cache_creation.ephemeral_5m_input_tokens", "usage.cache_creation.ephemeral_1h_input_tokens")
-    one_hour = inner.counts[Bucket.CACHE_WRITE_1H]
+    inside = (
+        f"{stated} = {inner[Bucket.INPUT]} AND {sql.total([inner[Bucket.CACHE_READ], inner[Bucket.CACHE_WRITE]])} > 0"
+    )
+    prompt = f"CASE WHEN {inside} THEN {stated} ELSE {whole_prompt(stated, read, written)} END"
+    return {
+        Bucket.INPUT: f"coalesce({prompt}, {inner[Bucket.INPUT]})",
+        Bucket.CACHE_READ: read,
+        Bucket.CACHE_WRITE: written,
+        Bucket.CACHE_WRITE_1H: inner[Bucket.CACHE_WRITE_1H],
+        Bucket.OUTPUT: log.count("output.outputTokenCount"),
+    }
+
+
+def _rows(log: Node, options: ReadOptions, damaged: str = "false") -> Reading:
+    logged = log.json("output.outputBodyJson")
+    # A streamed body is a list of events: the first holds the message, and the last the totals.
+    listed = f"starts_with({logged}, '[')"
+    body = log.parse(f"CASE WHEN {listed} THEN {logged} -> '$[0].message' ELSE {logged} END")
+    metrics = log.parse(f"""CASE WHEN {listed} THEN {logged} -> '$[#-1]."amazon-bedrock-invocationMetrics"' END""")
+    inner = _logged_usage(body, metrics)
+    counts = _counts(log, inner.counts)
+    model_id, named = log.raw("modelId"), body.raw("trace.promptRouter.invokedModelId", "model")
+    lifetime_unknown = f"coalesce({inner.notices[ASSUMED_FIVE_MINUTES]}, NOT {inner.present})"
     return usage_rows(
         log,
         options,
-        {
-            Bucket.INPUT: f"({uncached} + {cache})",
-            Bucket.CACHE_READ: read,
-            Bucket.CACHE_WRITE: written,
-            Bucket.CACHE_WRITE_1H: one_hour,
-            Bucket.OUTPUT: output,
-        },
+        counts,
         time=log.time("timestamp"),
-        is_row=f"{log.raw('schemaType')} = 'ModelInvocationLog'",
-        model=f"CASE WHEN {named} <> '' AND {opaque} THEN {named} ELSE {model_id} END",
+        is_row=f"{log.raw('schemaType')} = '{_SCHEMA}' OR {damaged}",
+        model=f"CASE WHEN {named} <> '' AND regexp_matches({model_id}, '{_NAMES_NO_MODEL}') THEN {named} ELSE {model_id} END",
         request_id=log.raw("requestId"),
         id_family="bedrock",
         provider="'aws'",
         tier=inner.tier,
         states={
-            State.REFUSED: f"{log.raw('errorCode')} <> '' AND coalesce({output}, 0) = 0",
+            State.REFUSED: f"{log.raw('errorCode')} <> '' AND coalesce({counts[Bucket.OUTPUT]}, 0) = 0",
             State.PROVISIONED: f"contains({model_id}, ':provisioned-model/')",
         },
         labels={"caller": log.text("identity.arn"), "aws_account": log.text("accountId"), "region": log.text("region")},
         tags=log.json("requestMetadata"),
         notices={
-            blocks.ASSUMED_FIVE_MINUTES: f"{written} > 0 AND {split} IS NULL AND coalesce({one_hour}, 0) = 0",
-            _CACHE_UNKNOWN: f"{uncached} > 0 AND {read} IS NULL AND NOT {inner.present}",
+            ASSUMED_FIVE_MINUTES: f"{counts[Bucket.CACHE_WRITE]} > 0 AND {lifetime_unknown}",
+            _CACHE_UNKNOWN: f"{counts[Bucket.OUTPUT]} > 0 AND {counts[Bucket.CACHE_READ]} IS NULL AND NOT {inner.present}",
         },
+        faults=(Fault(damaged, "message", "is not valid JSON"),),
     )
 
 
+def _message_path(source: Source) -> str | None:
+    return next((path for path in _MESSAGES if any(_SCHEMA in str(text) for text in source.values(path)[:5])), None)
+
+
+def _cloudwatch(row: Node, options: ReadOptions) -> Reading:
+    events, _, field = (_message_path(row.records.source) or "").rpartition(".")
+    message = (row.each(events) if events else row).raw(field)
+    log = row.parse(f"try_cast({message} AS JSON)")
+    return _rows(log, options, f"({log.raw('schemaType')} IS NULL AND contains({message}, '{_SCHEMA}'))")
+
+
 INVOCATION_LOG = Format(
-    "Amazon Bedrock invocation log",
-    lambda source: source.sees("schemaType") and source.sees("modelId"),
-    read,
-    together=True,
+    "Amazon Bedrock invocation log", lambda source: _SCHEMA in source.values("schemaType"), _rows, together=True
+)
+CLOUDWATCH = Format(
+    "Amazon Bedrock invocation log from CloudWatch", lambda s: _message_path(s) is not None, _cloudwatch, together=True
 )

@@ -2,70 +2,94 @@
 
 from costlib import sql
 from costlib.pricing.buckets import Bucket
+from costlib.pricing.rate import State
 from costlib.readers.contract import Format, Reading, ReadOptions, Series
 from costlib.readers.intake.records import Node
 from costlib.readers.intake.source import Source
-from costlib.readers.usage.blocks import NO_TWELVE_HOUR_RATE
-from costlib.readers.usage.rows import ANY_PROMPT, MORE_PAGES, usage_rows
+from costlib.readers.usage.rows import ANY_PROMPT, MORE_PAGES, Counts, grouping, usage_rows
+from costlib.readers.usage.vendors.openai import NO_TWELVE_HOUR_RATE
 
 _LABELS = {"project": "project_id", "user": "user_id", "api_key": "api_key_id", "api_source": "api_source"}
-_SERIES = Series(name="openai", keys=("model", "tier", *(f"label_{label}" for label in _LABELS)))
+_KEYS = ("model", "tier", "label_usage_kind", *(f"label_{label}" for label in _LABELS))
 _NO_TIER = "The export is not grouped by batch or service tier, so standard rates are assumed."
+_NOT_TOKENS = "Images, speech, searches and storage are not counted in tokens, so they are not priced."
+_ALLOWANCE = "Tokens in the free allowance for data sharing are counted at no cost."
 
 
-def _rows(page: Node, bucket: Node, result: Node, options: ReadOptions) -> Reading:
-    start, requests = bucket.time("start_time"), result.count("num_model_requests")
-    prompt, output = result.count("input_tokens"), result.count("output_tokens")
+def _counts(result: Node, kind: str) -> Counts:
     lifetimes = [result.count("input_cache_write_30m_tokens"), result.count("input_cache_write_12h_tokens")]
+    none_made = f"CASE WHEN {kind} IN ('embeddings', 'moderations') THEN 0 END"
+    return {
+        Bucket.INPUT: result.count("input_tokens"),
+        Bucket.CACHE_READ: result.count("input_cached_tokens"),
+        Bucket.CACHE_WRITE: f"coalesce({result.count('input_cache_write_tokens')}, {sql.total(lifetimes)})",
+        Bucket.INPUT_AUDIO: result.count("input_audio_tokens"),
+        Bucket.INPUT_IMAGE: result.count("input_image_tokens"),
+        Bucket.CACHE_READ_AUDIO: result.count("input_cached_audio_tokens"),
+        Bucket.CACHE_READ_IMAGE: result.count("input_cached_image_tokens"),
+        Bucket.OUTPUT: f"coalesce({result.count('output_tokens')}, {none_made})",
+        Bucket.OUTPUT_AUDIO: result.count("output_audio_tokens"),
+        Bucket.OUTPUT_IMAGE: result.count("output_image_tokens"),
+        Bucket.REQUESTS: result.count("num_model_requests"),
+    }
+
+
+def _rows(page: Node, bucket: Node, result: Node, options: ReadOptions, kind: str, grouped: str) -> Reading:
+    start, counts, tier = bucket.time("start_time"), _counts(result, kind), result.text("service_tier")
+    allowance = f"{tier} = 'incentivized-tier'"
     return usage_rows(
         page,
         options,
-        {
-            Bucket.INPUT: prompt,
-            Bucket.CACHE_READ: result.count("input_cached_tokens"),
-            Bucket.CACHE_WRITE: f"coalesce({result.count('input_cache_write_tokens')}, {sql.total(lifetimes)})",
-            Bucket.INPUT_AUDIO: result.count("input_audio_tokens"),
-            Bucket.INPUT_IMAGE: result.count("input_image_tokens"),
-            Bucket.CACHE_READ_AUDIO: result.count("input_cached_audio_tokens"),
-            Bucket.CACHE_READ_IMAGE: result.count("input_cached_image_tokens"),
-            Bucket.OUTPUT: output,
-            Bucket.OUTPUT_AUDIO: result.count("output_audio_tokens"),
-            Bucket.OUTPUT_IMAGE: result.count("output_image_tokens"),
-            Bucket.REQUESTS: requests,
-        },
+        counts,
         time=start,
         # A quiet bucket has its times and nothing else.
         is_row=f"{result.text('num_model_requests', 'input_tokens', 'output_tokens', 'model', 'object')} IS NOT NULL",
         model=result.text("model"),
         provider="'openai'",
-        tier=f"CASE WHEN {result.is_true('batch')} THEN 'batch' ELSE {result.text('service_tier')} END",
+        tier=f"CASE WHEN {result.is_true('batch')} THEN 'batch' ELSE {tier} END",
+        states={State.NOT_CHARGED: allowance},
         seconds=f"epoch({bucket.time('end_time')} - {start})",
         prompt_limit=str(ANY_PROMPT),
-        series=_SERIES,
-        labels={label: result.text(column) for label, column in _LABELS.items()},
+        series=Series(name=f"openai {grouped}", keys=_KEYS),
+        labels={label: result.text(column) for label, column in _LABELS.items()} | {"usage_kind": kind},
         notices={
-            _NO_TIER: f"{result.text('batch', 'service_tier')} IS NULL",
-            NO_TWELVE_HOUR_RATE: f"{lifetimes[1]} > 0",
+            _NO_TIER: f"{kind} = 'completions' AND {result.text('batch', 'service_tier')} IS NULL",
+            _NOT_TOKENS: f"{kind} <> 'completions' AND {counts[Bucket.INPUT]} IS NULL",
+            _ALLOWANCE: allowance,
+            NO_TWELVE_HOUR_RATE: f"{result.count('input_cache_write_12h_tokens')} > 0",
             MORE_PAGES: page.is_true("has_more"),
         },
     )
 
 
+def _export(row: Node, options: ReadOptions) -> Reading:
+    source = row.records.source
+    marks = {"output_tokens": "completions", "input_tokens": "embeddings", "images": "images"}
+    kind = next((kind for column, kind in marks.items() if source.has(column)), "other")
+    return _rows(row, row, row, options, sql.text(kind), grouping(source, "", "batch", "service_tier"))
+
+
 def _pages(page: Node, options: ReadOptions) -> Reading:
-    bucket = page.each("data") if page.records.source.sees("data") else page
-    return _rows(page, bucket, bucket.each("results"), options)
+    source = page.records.source
+    bucket, results = (page.each("data"), "data.results.") if source.sees("data") else (page, "results.")
+    result = bucket.each("results")
+    kind = page.let(f"coalesce(split_part({result.raw('object')}, '.', 3), 'completions')")
+    return _rows(page, bucket, result, options, kind, grouping(source, results, "batch", "service_tier"))
 
 
 def _is_export(source: Source) -> bool:
+    if source.layout.startswith("json") and not source.sees("start_time"):
+        return False
     quiet = len(source.columns) == 4 and source.has("start_time_iso")
     return source.has("start_time", "end_time") and (source.has("num_model_requests") or quiet)
 
 
 def _is_pages(source: Source) -> bool:
     kinds = source.values("data.results.object") + source.values("results.object")
+    bucketed = "bucket" in source.values("data.object") + source.values("object")
     counted = source.sees("data.results.num_model_requests", "results.num_model_requests")
-    return counted or (source.sees("data.start_time") and all("usage" in str(kind) for kind in kinds))
+    return counted or (bucketed and all("usage" in str(kind) for kind in kinds))
 
 
-EXPORT = Format("OpenAI usage export", _is_export, lambda row, options: _rows(row, row, row, options))
+EXPORT = Format("OpenAI usage export", _is_export, _export)
 PAGES = Format("OpenAI usage report", _is_pages, _pages)

@@ -7,6 +7,7 @@ from costlib.pricing.buckets import PARENT, TITLES, Bucket
 from costlib.pricing.rate import State
 from costlib.readers.contract import Reading, ReadOptions, Series
 from costlib.readers.intake.records import NULL, Fault, Node
+from costlib.readers.intake.source import Source
 from costlib.readers.staging import NO_TIME
 
 DAY = 86_400
@@ -17,6 +18,9 @@ RESPONSE_IDS = "response"
 # These may be mere row numbers, so across files they match only when model and time match too.
 TABLE_IDS = "table"
 MORE_PAGES = "A page says that more pages follow. Import them too, or the period is incomplete."
+NO_CACHE_COLUMN = "The file has no cache counts, so all input is priced as uncached."
+_REMAINDER = "Stated totals exceed input plus output by {} tokens, which are not counted or priced."
+_SHORT_TOTAL = "Some records state a total below their input plus output. The input and output are counted."
 
 # Counts as formats state them: each includes those carved out of it (`PARENT`), so INPUT is the whole prompt.
 Counts = dict[Bucket, str]
@@ -30,6 +34,7 @@ def usage_rows(
     time: str,
     model: str,
     is_row: str = "true",
+    total: str | None = None,
     request_id: str = NULL,
     id_family: str | None = None,
     provider: str = NULL,
@@ -51,7 +56,9 @@ def usage_rows(
 
     A row that sums many requests gives `prompt_limit` (`ANY_PROMPT` if the file does not say), its length in
     `seconds`, and its own count of `Bucket.REQUESTS`. `states` has a condition for each way of not being metered.
+    The counts are checked against `total`, where the record states one.
     """
+    counts = {bucket: value if value.isidentifier() else row.let(value) for bucket, value in counts.items()}
     faults += (Fault(f"{row.records.is_short} AND ({_unmeasured(counts)})", "", "ends before its token counts"),)
     if options.date:
         time, seconds = dated(row, time, options), f"CASE WHEN {time} IS NULL THEN {DAY} ELSE {seconds or 0} END"
@@ -67,13 +74,21 @@ def usage_rows(
     )
     texts = {"id": request_id, "provider": provider, "model": model, "tier": tier, "region": region}
     numbers = {"seconds": seconds, "prompt_floor": prompt_floor, "prompt_limit": prompt_limit, "latency_ms": latency_ms}
+    notices, tallies = dict(notices or {}), {}
+    if total:
+        gap = row.let(f"nullif({total}, 0) - {sql.total([counts[Bucket.INPUT], counts[Bucket.OUTPUT]])}")
+        numbers["remainder"], tallies[_REMAINDER], notices[_SHORT_TOTAL] = (
+            f"greatest({gap}, 0)",
+            "remainder",
+            f"{gap} < 0",
+        )
     columns = {"time": time, "state": f"CASE {cases} END"}
     columns |= {column: value for column, value in texts.items() if value != NULL}
     columns |= {column: f"try_cast({value} AS BIGINT)" for column, value in (numbers | buckets).items() if value}
     if reported_cost:
         columns["reported_cost"] = reported_cost
     kept_labels = {name: value for name, value in (labels or {}).items() if value != NULL}
-    return Reading(columns, is_row, faults, kept_labels, tags, notices or {}, id_family, series)
+    return Reading(columns, is_row, faults, kept_labels, tags, notices, id_family, series, tallies=tallies)
 
 
 def dated(row: Node, time: str, options: ReadOptions) -> str:
@@ -84,6 +99,11 @@ def dated(row: Node, time: str, options: ReadOptions) -> str:
 def whole_prompt(uncached: str, *cached: str) -> str:
     """The prompt, for formats that count the cache beside input. It stays NULL where input is unmeasured."""
     return f"({uncached} + {sql.total(cached)})"
+
+
+def grouping(source: Source, parent: str, *dimensions: str) -> str:
+    """Those of a report's dimensions that it fills, for the name of its series: another grouping is another series."""
+    return ", ".join(name for name in dimensions if source.values(parent + name))
 
 
 def refused(status: str) -> str:

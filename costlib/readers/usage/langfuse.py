@@ -1,0 +1,92 @@
+"""Langfuse's observations. Each integration counts cache and reasoning its own way, so each row's total decides."""
+
+from costlib import sql
+from costlib.pricing.buckets import Bucket
+from costlib.pricing.rate import State
+from costlib.readers import labels
+from costlib.readers.contract import Format, Reading, ReadOptions
+from costlib.readers.intake.records import Node
+from costlib.readers.intake.source import Source, label_name
+from costlib.readers.usage.blocks import ASSUMED_FIVE_MINUTES
+from costlib.readers.usage.nesting import innermost
+from costlib.readers.usage.rows import Counts, usage_rows
+from costlib.readers.usage.totals import PARTS, settled
+from costlib.readers.usage.trace_keys import flat, trace_keys
+
+_LABELS = {"user": "userId", "session": "sessionId", "project": "projectId", "environment": "environment"}
+
+
+def _both(name: str) -> tuple[str, str]:
+    """Blob exports write snake_case."""
+    return name, label_name(name)
+
+
+def _counts(usage: Node, total: str) -> Counts:
+    keys = trace_keys().langfuse
+    counts = {bucket: usage.count(*flat(names)) for bucket, names in keys.counts.items()}
+    split = sql.total([usage.count("input_cache_creation_5m"), counts[Bucket.CACHE_WRITE_1H]])
+    # The plain key holds either all the writes, or those left over beside the lifetimes.
+    counts[Bucket.CACHE_WRITE] = usage.let(f"greatest({counts[Bucket.CACHE_WRITE]}, {split})")
+
+    def beside(*buckets: Bucket) -> str:
+        inside = [key for bucket in buckets for key in keys.counts[bucket] if key in keys.usually_inside]
+        return f"{usage.raw(*flat(inside))} IS NULL"
+
+    return settled(
+        usage,
+        counts,
+        total,
+        cache_beside=beside(Bucket.CACHE_READ, Bucket.CACHE_WRITE),
+        reasoning_beside=beside(Bucket.REASONING),
+        parts=(*PARTS, Bucket.INPUT_AUDIO, Bucket.OUTPUT_AUDIO),
+    )
+
+
+def _list_name(source: Source) -> str | None:
+    """A trace download and an API page hold their observations in a list."""
+    if source.sees("observations.traceId", "trace.observations", "trace.projectId"):
+        return "observations"
+    return "data" if source.sees("data.usageDetails") else None
+
+
+def _read(file: Node, options: ReadOptions) -> Reading:
+    listed = _list_name(file.records.source)
+    row = file.each(listed) if listed else file
+    usage = row.parse(f"try_cast(replace({row.raw(*_both('usageDetails'))}, '_details.', '_details_') AS JSON)")
+    total = usage.count("total", "total_tokens", "total_token_count")
+    counts, model = _counts(usage, total), row.text("model", *_both("providedModelName"))
+    trace, span = row.raw(*_both("traceId")), row.raw("id")
+    named = {label: row.text(*_both(name)) for label, name in _LABELS.items()}
+    named |= {"step": row.text("name"), "trace_name": row.text(*_both("traceName"))}
+    if listed == "observations":
+        of_trace = {"user": "trace.userId", "session": "trace.sessionId", "trace_name": "trace.name"}
+        named |= {label: f"coalesce({named[label]}, {file.text(name)})" for label, name in of_trace.items()}
+    used = f"greatest(abs({counts[Bucket.INPUT]}), abs({counts[Bucket.OUTPUT]}), abs({total})) > 0"
+    reading = usage_rows(
+        row,
+        options,
+        counts,
+        total=total,
+        time=row.time(*_both("startTime")),
+        is_row=f"{used} OR upper({row.raw('type')}) IN ('GENERATION', 'EMBEDDING')",
+        model=model,
+        request_id=f"{trace} || '/' || {span}",
+        id_family="langfuse",
+        # Langfuse estimates the prompt of a call that failed.
+        states={State.REFUSED: f"upper({row.raw('level')}) = 'ERROR' AND coalesce({counts[Bucket.OUTPUT]}, 0) = 0"},
+        latency_ms=f"epoch_ms({row.time(*_both('endTime'))} - {row.time(*_both('startTime'))})",
+        reported_cost=row.amount(*_both("totalCost"), "calculatedTotalCost", lenient=True),
+        labels={label: labels.short(value) for label, value in named.items()} | {"trace": trace},
+        notices={
+            ASSUMED_FIVE_MINUTES: f"{counts[Bucket.CACHE_WRITE]} > 0 AND {usage.raw('input_cache_creation_5m', 'input_cache_creation_1h')} IS NULL"
+        },
+    )
+    return innermost(reading, trace=trace, span=span, parent=row.raw(*_both("parentObservationId")))
+
+
+def _recognises(source: Source) -> bool:
+    detailed = source.sees(*_both("usageDetails")) if source.layout.startswith("json") else source.has("usageDetails")
+    return detailed or _list_name(source) is not None
+
+
+OBSERVATIONS = Format("Langfuse observations", _recognises, _read, together=True)

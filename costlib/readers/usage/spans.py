@@ -1,0 +1,109 @@
+"""OpenTelemetry GenAI and OpenInference spans, as OTLP, Tempo or Jaeger JSON. Input includes the cache."""
+
+from costlib import sql
+from costlib.pricing.buckets import Bucket
+from costlib.pricing.rate import State
+from costlib.readers import labels
+from costlib.readers.contract import Format, Reading, ReadOptions
+from costlib.readers.intake.records import Node
+from costlib.readers.usage.attributes import attributes
+from costlib.readers.usage.blocks import ASSUMED_FIVE_MINUTES
+from costlib.readers.usage.nesting import innermost
+from costlib.readers.usage.rows import ANY_PROMPT, refused, usage_rows
+from costlib.readers.usage.totals import settled
+from costlib.readers.usage.trace_keys import flat, trace_keys
+
+_VALUES = ("value.intValue", "value.stringValue", "value.doubleValue")
+
+
+def _provider(stated: str, model: str) -> str:
+    wrong = " OR ".join(
+        f"(regexp_matches({stated}, {sql.text(client.pattern)}) AND NOT regexp_matches({model}, {sql.text(own.pattern)}))"
+        for client, own in trace_keys().spans.clients.items()
+    )
+    return f"CASE WHEN {wrong} THEN NULL ELSE {stated} END"
+
+
+def _rows(
+    tags: Node,
+    options: ReadOptions,
+    origin: dict[str, str],
+    *,
+    time: str,
+    latency_ms: str,
+    trace: str,
+    span: str,
+    parent: str,
+) -> Reading:
+    keys = trace_keys().spans
+    fields = {name: tags.let(tags.raw(*flat(names))) for name, names in keys.fields.items()}
+    counts = {bucket: tags.count(*flat(names)) for bucket, names in keys.counts.items()}
+    total = tags.count(*flat(keys.fields["total"]))
+    sums = tags.let(f"lower({fields['operation']}) IN ('invoke_agent', 'invoke_workflow', 'agent', 'chain')")
+    # A model call that reports no usage is unmeasured, and not free.
+    called = f"lower({fields['operation']}) IN ('chat', 'text_completion', 'generate_content', 'embeddings', 'llm')"
+    named = {label: tags.text(*flat(names)) for label, names in keys.labels.items()}
+    reading = usage_rows(
+        tags,
+        options,
+        settled(tags, counts, total),
+        total=total,
+        time=time,
+        is_row=f"coalesce({counts[Bucket.INPUT]}, {counts[Bucket.OUTPUT]}, {total}) IS NOT NULL OR {called}",
+        model=fields["model"],
+        request_id=f"{trace} || '/' || {span}",
+        id_family="span",
+        provider=_provider(f"lower({fields['provider']})", f"lower({fields['model']})"),
+        tier=fields["tier"],
+        states={State.REFUSED: refused(fields["status"])},
+        prompt_limit=f"CASE WHEN {sums} THEN {ANY_PROMPT} END",
+        latency_ms=latency_ms,
+        labels={label: labels.short(value) for label, value in (named | origin).items()} | {"trace": trace},
+        notices={ASSUMED_FIVE_MINUTES: f"{counts[Bucket.CACHE_WRITE]} > 0"},
+    )
+    return innermost(reading, trace=trace, span=span, parent=parent)
+
+
+def _otlp(document: Node, options: ReadOptions) -> Reading:
+    source = document.records.source
+    batches = "batches" if source.sees("batches") else "resourceSpans"
+    batch = document.each(batches)
+    resource = attributes(batch, "resource.attributes", "key", _VALUES)
+    older = source.sees(f"{batches}.instrumentationLibrarySpans")
+    span = batch.each("instrumentationLibrarySpans" if older else "scopeSpans").each("spans")
+    start, end = (f"try_cast({span.raw(name)} AS BIGINT)" for name in ("startTimeUnixNano", "endTimeUnixNano"))
+    return _rows(
+        attributes(span, "attributes", "key", _VALUES),
+        options,
+        {label: resource.text(*flat(names)) for label, names in trace_keys().spans.resource_labels.items()},
+        time=span.time("startTimeUnixNano"),
+        latency_ms=f"({end} / 1e6 - {start} / 1e6)",
+        trace=span.raw("traceId"),
+        span=span.raw("spanId"),
+        parent=span.raw("parentSpanId"),
+    )
+
+
+def _jaeger(document: Node, options: ReadOptions) -> Reading:
+    trace = document.each("data")
+    span = trace.each("spans")
+    references, shape = span.items("references")
+    shape.update(refType="VARCHAR", spanID="VARCHAR")
+    service = f"json_extract_string({trace.json('processes')}, '/' || {span.raw('processID')} || '/serviceName')"
+    return _rows(
+        attributes(span, "tags", "key", ["value"]),
+        options,
+        {"application": service},
+        time=span.time("startTime"),
+        latency_ms=f"try_cast({span.raw('duration')} AS DOUBLE) / 1e3",
+        trace=span.raw("traceID"),
+        span=span.raw("spanID"),
+        parent=f"list_filter({references}, lambda link: link.refType = 'CHILD_OF')[1].spanID",
+    )
+
+
+OTLP = Format("OpenTelemetry spans", lambda source: source.sees("resourceSpans"), _otlp, together=True)
+TEMPO = Format(
+    "Tempo traces", lambda s: s.sees("batches.scopeSpans", "batches.instrumentationLibrarySpans"), _otlp, together=True
+)
+JAEGER = Format("Jaeger traces", lambda source: source.sees("data.spans.spanID"), _jaeger, together=True)

@@ -1,0 +1,34 @@
+"""The keys under which tracing tools write each count."""
+
+import re
+
+from costlib.documents import Document, rules
+from costlib.pricing.buckets import Bucket
+from costlib.pricing.corrections import Sourced
+
+
+class Spans(Sourced):
+    counts: dict[Bucket, list[str]]
+    fields: dict[str, list[str]]
+    labels: dict[str, list[str]]
+    resource_labels: dict[str, list[str]]
+    clients: dict[re.Pattern[str], re.Pattern[str]]
+
+
+class Langfuse(Sourced):
+    counts: dict[Bucket, list[str]]
+    usually_inside: list[str]
+
+
+class TraceKeys(Document):
+    spans: Spans
+    langfuse: Langfuse
+
+
+def trace_keys() -> TraceKeys:
+    return rules(TraceKeys, "trace-keys.yaml")
+
+
+def flat(keys: list[str]) -> list[str]:
+    """A node takes a dot for a step into an object, so keys are asked for without."""
+    return [key.replace(".", "_") for key in keys]

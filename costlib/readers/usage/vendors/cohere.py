@@ -1,0 +1,11 @@
+"""Cohere's billed units. Its `tokens` and `cached_tokens` include overhead that is not charged."""
+
+from costlib.pricing.buckets import Bucket
+from costlib.readers.intake.records import Node
+from costlib.readers.usage.blocks import Block
+
+
+def block(body: Node) -> Block:
+    prompt = body.count("usage.billed_units.input_tokens", "meta.billed_units.input_tokens")
+    output = body.count("usage.billed_units.output_tokens", "meta.billed_units.output_tokens")
+    return Block(f"{prompt} IS NOT NULL", {Bucket.INPUT: prompt, Bucket.OUTPUT: output}, provider="'cohere'")
