@@ -6,7 +6,7 @@ import streamlit as st
 
 from costlib.errors import InputError
 from costlib.planning.jobs.engine import estimate
-from costlib.planning.jobs.kinds import example, job_from
+from costlib.planning.jobs.kinds import example, job_from_form
 from costlib.planning.jobs.optimizer import OptimizerJob
 from costlib.planning.jobs.steps import BANDS, StepList
 from costlib.planning.jobs.template import Template
@@ -23,14 +23,13 @@ start, key = JOBS.opened(example)
 toolbar, answer = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
 with toolbar:
     job_form.kind_picker(start, key)
-    day = job_form.price_date(start, key)
 assert isinstance(start, Template | StepList)
 fields = job_form.template_form(start, key) if isinstance(start, Template) else job_steps.steps_form(start, key)
 
 try:
-    job = job_from(fields | day)
+    job = job_from_form(fields)
 except InputError as error:
-    answer.warning(plain(f"There is no estimate yet. Check {error}"), icon=":material/edit:")
+    answer.warning(plain(f"No estimate yet: {error}"), icon=":material/edit:")
     with toolbar:
         JOBS.controls(None)
     st.stop()

@@ -55,5 +55,5 @@ def tornado(swings: Sequence[Swing]) -> go.Figure:
         )
         for name, (colour, amounts) in sides.items()
     ]
-    axis = {"tickformat": "+$,~r", "automargin": True, "title": {"text": "Change in the Estimated cost"}}
+    axis = {"tickformat": "$,~r", "automargin": True, "title": {"text": "Change in the Estimated cost"}}
     return figure(bars, 110 + 28 * len(shown), barmode="overlay", xaxis=axis, yaxis=_NAMES)

@@ -47,9 +47,11 @@ def assumptions(result: Estimate, book: PriceBook) -> list[str]:
     if isinstance(result.job, OptimizerJob) and (service := result.job.service) and (own := service.cost):
         figures = ", ".join(f"{title} {money(own.at(band), service.currency)}" for band, title in BANDS.items())
         notes.append(f"The service's own figures, at its prices: {figures}.")
-    priced = [step for step in result.bands["expected"] if step.rate.effective is not None]
-    notes += [f"{step.step.model}: {note}" for step in priced for note in _rate_notes(step, book)]
-    return list(dict.fromkeys(notes))
+    models: dict[str, set[str]] = {}
+    for priced in result.bands["expected"]:
+        for note in _rate_notes(priced, book) if priced.rate.effective is not None else ():
+            models.setdefault(note, set()).add(str(priced.step.model))
+    return notes + [f"{', '.join(sorted(names))}: {note}" for note, names in models.items()]
 
 
 def costs(result: Estimate) -> list[tuple[str, str | None, dict[Band, Decimal | None]]]:
@@ -112,18 +114,18 @@ def _titles(result: Estimate, steps: list[PricedStep]) -> str:
 
 def _rate_notes(priced: PricedStep, book: PriceBook) -> Iterator[str]:
     rate, step = priced.rate, priced.step
-    yield f"the rate is from {rate.source}{f', in force since {rate.since}' if rate.since else ''}."
+    yield f"Rates are from {rate.source}{f', in force since {rate.since}' if rate.since else ''}."
     yield from rate.notes
     who = book.identify(step.model)
     if who.assumed:
-        yield f"no provider is named, so {who.provider}'s price applies."
+        yield f"No provider is named, so {who.provider}'s price applies."
     if who.entry and who.entry.daily_changes:
-        yield "the off-peak rate applies. Calls in peak hours cost more."
+        yield "The off-peak rate applies. Calls in peak hours cost more."
     if step.completion_tokens and Bucket.OUTPUT in rate.borrowed:
-        yield "no output rate is published, so completion tokens are left out."
+        yield "No output rate is published, so completion tokens are left out."
     if step.cache_share and Bucket.CACHE_READ in rate.borrowed:
-        yield "no cache rate is published, so cached tokens cost as much as others."
+        yield "No cache rate is published, so cached tokens cost as much as others."
     elif step.cache_share:
-        yield f"cached tokens cost {price(rate.quoted(Bucket.CACHE_READ))} per 1M. Any fee to write them is left out."
+        yield f"Cached tokens cost {price(rate.quoted(Bucket.CACHE_READ))} per 1M. Any fee to write them is left out."
     if seen := priced.per_call[Bucket.INPUT_IMAGE]:
-        yield f"images and PDF pages add {count(seen)} tokens a call, by the rule that the Image tokens page shows."
+        yield f"Images and PDF pages add {count(seen)} tokens a call, by the rule that the Image tokens page shows."

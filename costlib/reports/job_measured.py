@@ -83,7 +83,12 @@ class Comparison:
         return Table(columns, rows)
 
     def notes(self) -> list[str]:
-        notes = []
+        notes = [
+            f"Measured usage is at the prices of {self.usage[0].time.date()}. "
+            "Cached tokens are inside input, and reasoning tokens inside output."
+        ]
+        if self.estimate.prices_tools:
+            notes.append("Tool calls are not measured, so the comparison leaves them out.")
         for gap in self.gaps:
             title, rows = self._title(gap.planned.step.name), self._of(gap.planned.step.name)
             if not rows or not all(row.is_measured for row in rows):

@@ -1,5 +1,6 @@
 """What moves a job's cost, what fits a budget, and what a model search may cost, in words and tables."""
 
+import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
@@ -30,10 +31,10 @@ def swings_table(swings: Sequence[Swing]) -> Table:
 
 def what_fits(fits: Sequence[Fit], budget: Decimal) -> str:
     """At the Maximum, since a budget is a limit."""
-    sizes = [f"{fit.title.lower()} up to {count(fit.most['high'])}" for fit in fits if fit.most["high"]]
+    sizes = [_so_many(most, fit.title.lower()) for fit in fits if (most := fit.most["high"])]
     if not sizes:
         return f"{money(budget)} does not cover the Maximum, however far any one input is cut."
-    return f"{money(budget)} covers the Maximum with {', or '.join(sizes)}. The other inputs stay as they are."
+    return f"{money(budget)} pays for {' or '.join(sizes)} even at the Maximum, with the other inputs as they are."
 
 
 def fits_table(fits: Sequence[Fit]) -> Table:
@@ -51,3 +52,7 @@ def dearest(search: Search) -> str:
 
 def search_table(search: Search) -> Table:
     return Table([Column("Candidates run on"), *BAND_COLUMNS], [[m, *costs.values()] for m, costs in search.items()])
+
+
+def _so_many(quantity: int, plural: str) -> str:
+    return f"{count(quantity)} {plural}" if quantity > 1 else "1 " + re.sub(r"s\b", "", plural, count=1)

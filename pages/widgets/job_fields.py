@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from costlib.documents import Document
-from costlib.planning.jobs.steps import Call, limits, numbers
+from costlib.planning.jobs.steps import PRICE_DAYS, Call, Job, limits, numbers
 from costlib.pricing.corrections import STANDARD, corrections
 from pages.widgets.models import pick_model
 from pages.widgets.text import plain
@@ -29,6 +29,13 @@ def model_input(label: str, start: str | None, key: str, **options: Any) -> str 
 def tier_input(start: Call, key: str) -> Fields:
     tiers = list(dict.fromkeys([start.tier, STANDARD, *corrections().tiers.contexts]))
     return {"tier": st.selectbox("Service tier", tiers, format_func=str.capitalize, key=f"{key}:tier")}
+
+
+def price_date(start: Job, key: str) -> Fields:
+    st.session_state.setdefault(f"{key}:day", start.priced_on)
+    first, last = PRICE_DAYS
+    day = st.date_input("Prices as of", None, first, last, f"{key}:day", "While empty, today's.", width=220)
+    return {"priced_on": day}
 
 
 def _number(start: Document, name: str, key: str, disabled: bool) -> Decimal | int | None:

@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 def dataset(with_rows: Callable[[int], Job], key: str) -> None:
     with st.popover("Count the rows of a dataset", icon=":material/upload_file:", type="tertiary", key=f"{key}:count"):
-        label = "JSON Lines, JSON, CSV or Parquet. Its rows are counted, and the file is not kept."
+        label = "JSON Lines, JSON, CSV, Excel or Parquet. Its rows are counted, and the file is not kept."
         if file := st.file_uploader(label, key=f"{key}:dataset"):
             JOBS.replace_with(lambda: with_rows(read(file, count_rows)), f"Counted the rows of {file.name}.")
 

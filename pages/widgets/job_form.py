@@ -4,10 +4,10 @@ import streamlit as st
 
 from costlib.planning.jobs.kinds import KINDS, as_steps, example, job_from
 from costlib.planning.jobs.optimizer import OptimizerJob
-from costlib.planning.jobs.steps import PRICE_DAYS, Call, Job, Tools, numbers
+from costlib.planning.jobs.steps import Call, Job, Tools, numbers
 from costlib.planning.jobs.template import Template
 from pages.widgets import job_files
-from pages.widgets.job_fields import Fields, model_input, number_inputs, tier_input
+from pages.widgets.job_fields import Fields, model_input, number_inputs, price_date, tier_input
 from pages.widgets.job_handoff import JOBS
 from pages.widgets.text import plain
 
@@ -23,13 +23,6 @@ def kind_picker(start: Job, key: str) -> None:
         JOBS.replace(drafts.get(kind) or example(kind))
 
 
-def price_date(start: Job, key: str) -> Fields:
-    st.session_state.setdefault(f"{key}:day", start.priced_on)
-    first, last = PRICE_DAYS
-    day = st.date_input("Prices as of", None, first, last, f"{key}:day", "While empty, today's.", width=160)
-    return {"priced_on": day}
-
-
 def template_form(start: Template, key: str) -> Fields:
     optimizer = start if isinstance(start, OptimizerJob) else None
     from_service = bool(optimizer and optimizer.service)
@@ -42,10 +35,11 @@ def template_form(start: Template, key: str) -> Fields:
         files = st.container(horizontal=True, vertical_alignment="center")
         with st.expander("Tokens per call, tool costs and other assumptions", type="compact"):
             fields["per_call"] = _per_call(start, key)
-            st.markdown("**Calls**")
+            st.markdown("**Calls, tools and prices**")
             with st.grid(4, min_column_width=170):
                 others = [name for name in numbers(type(start)) if name not in (*start.main, *numbers(Tools))]
                 fields |= number_inputs(start, [*others, *numbers(Tools)], key)
+                fields |= price_date(start, key)
             if st.button("Edit as steps", icon=":material/edit:", help="Change any step, or add your own."):
                 JOBS.replace_with(lambda: as_steps(JOBS.latest))
     if optimizer:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from costlib.planning.jobs.kinds import job_from
 from costlib.planning.jobs.steps import MAX_STEPS, Call, Range, Step, StepList, numbers
-from pages.widgets.job_fields import Fields, model_input, number_inputs, tier_input
+from pages.widgets.job_fields import Fields, model_input, number_inputs, price_date, tier_input
 from pages.widgets.job_handoff import JOBS
 
 _SIZE = ("prompt_tokens", "completion_tokens")
@@ -21,10 +21,13 @@ def steps_form(start: StepList, key: str) -> Fields:
                 "Remove this step", f"{key}:{n}:remove", icon=":material/delete:", type="tertiary"
             ):
                 removed = n
-    fields = dict(start) | {"steps": steps}
+    bar = st.container(horizontal=True, vertical_alignment="bottom")
+    adding = bar.button("Add a step", icon=":material/add:", disabled=len(steps) >= MAX_STEPS)
+    with bar:
+        fields = dict(start) | {"steps": steps} | price_date(start, key)
     if removed is not None:
         JOBS.replace_with(lambda: job_from(fields | {"steps": steps[:removed] + steps[removed + 1 :]}))
-    if st.button("Add a step", icon=":material/add:", disabled=len(steps) >= MAX_STEPS):
+    if adding:
         JOBS.replace_with(lambda: job_from(fields | {"steps": [*steps, _next(steps)]}))
     return fields
 

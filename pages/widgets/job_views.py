@@ -41,7 +41,7 @@ def breakdown(result: Estimate) -> None:
 
 def what_moves_it(result: Estimate) -> None:
     swings = sensitivity(result.job, session.book())
-    st.markdown(plain(job_what_if.strongest(swings)))
+    display.answer(job_what_if.strongest(swings))
     if swings:
         display.chart(job_charts.tornado(swings), "The change in the Estimated cost as each assumption moves")
         display.table(job_what_if.swings_table(swings), "What moves the total")
@@ -56,7 +56,7 @@ def budget(result: Estimate, key: str) -> None:
     except InputError as error:
         st.info(plain(str(error)))
         return
-    st.markdown(plain(job_what_if.what_fits(fits, Decimal(str(typed)))))
+    display.answer(job_what_if.what_fits(fits, Decimal(str(typed))))
     display.table(job_what_if.fits_table(fits), "What fits the budget")
 
 
@@ -83,10 +83,8 @@ def measured(job: OptimizerJob, result: Estimate) -> None:
         return
     name, usage = st.session_state[_RESULT]
     compared = Comparison(result, usage, session.book())
-    st.markdown(f"**{plain(compared.headline())}**")
-    st.caption(
-        plain(f"From {name}, at the prices of the day it ran. Cached and reasoning tokens are inside the counts.")
-    )
+    display.answer(compared.headline())
+    st.caption(plain(f"From {name}."))
     display.table(compared.usage_table(), "Measured usage")
     price_unknown(((row.model, row.rate(compared.book)) for row in usage), "measured", PROVIDER)
     if parts := compared.parts():

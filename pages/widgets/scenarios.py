@@ -99,10 +99,8 @@ class Scenarios(Generic[D]):
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 name = st.selectbox("Saved scenarios", saved, key=f"{key}:saved")
                 asked = st.button("Open", f"{key}:open")
-                deleting = (name, self._folder)
-                st.button(
-                    "Delete", f"{key}:delete", on_click=workspace.delete, args=deleting, disabled=not session.can_edit()
-                )
+                with st.popover("Delete", disabled=not session.can_edit(), key=f"{key}:delete:{len(saved)}"):
+                    st.button(plain(f"Delete “{name}” for good"), on_click=workspace.delete, args=(name, self._folder))
             if asked:
                 self.replace_with(lambda: self.parse(workspace.read(name, self._folder), name), f"Opened “{name}”.")
         if file := st.file_uploader("Open a YAML file", key=f"{key}:file", max_upload_size=2):

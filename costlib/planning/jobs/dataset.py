@@ -7,7 +7,8 @@ import duckdb
 
 from costlib import sql
 from costlib.errors import InputError
-from costlib.readers.intake.opening import open_source
+from costlib.readers.intake.containers import unpacked
+from costlib.readers.intake.opening import open_member
 from costlib.readers.intake.records import Records
 from costlib.readers.intake.source import Source
 from costlib.readers.intake.spellings import Style
@@ -19,7 +20,10 @@ _LISTS = ("data", "rows", "items", "records", "examples", "cases", "test_cases",
 def count_rows(path: Path, name: str) -> int:
     """The records of a JSON, JSON Lines or Parquet file, or the filled rows under a table's header."""
     with TemporaryDirectory(prefix="costlib-") as folder, sql.connect(Path(folder) / "spill") as connection:
-        source = open_source(path, name, Path(folder))
+        members = unpacked(path, name, Path(folder))
+        if len(members) != 1:
+            raise InputError(f"{name}: it holds {len(members)} files or sheets. Give the one that will be evaluated.")
+        source = open_member(members[0], Path(folder))
         try:
             rows: int = connection.sql(_counting(source)).fetchall()[0][0]
         except duckdb.Error as error:
@@ -35,13 +39,7 @@ def _counting(source: Source) -> str:
     if source.layout == "parquet":
         return f"SELECT count(*) FROM read_parquet({files})"
     if source.layout == "csv":
-        if source.header[0].startswith(("{", "[")):
-            raise InputError(f"{source.name}: it holds no rows, each as a JSON object.")
-        records = Records([source])
-        cells = ", ".join(f"record.c{n}" for n in range(len(source.header)))
-        return (
-            f"SELECT count(*) FROM {records.query(Style(), [source], parallel=False)} WHERE trim(concat({cells})) <> ''"
-        )
+        return _counting_table(source)
     is_document = len(source.sample) == 1 and source.layout != "json array"
     listed = next((key for key in _LISTS if is_document and isinstance(source.sample[0].get(key), list)), None)
     if source.layout == "json" and not listed:
@@ -50,3 +48,13 @@ def _counting(source: Source) -> str:
     return f"""SELECT {f"sum(json_array_length(json, '/{listed}'))" if listed else "count(*)"}
         FROM read_json_objects({files}, format = '{layout}', compression = 'uncompressed',
             maximum_object_size = {source.record_bytes + 2**20})"""
+
+
+def _counting_table(source: Source) -> str:
+    if source.header[0].startswith(("{", "[")):
+        raise InputError(f"{source.name}: it holds no rows, each as a JSON object.")
+    # In a table of prose, a record can look more like a header than the first row does.
+    skipped = sum(any(cells) for cells in source.titles)
+    rows = Records([source]).query(Style(), [source], parallel=False)
+    cells = ", ".join(f"record.c{n}" for n in range(len(source.header)))
+    return f"SELECT count(*) + {skipped} FROM {rows} WHERE trim(concat({cells})) <> ''"

@@ -6,7 +6,7 @@ from typing import Any
 from costlib.documents import parse_yaml, validate
 from costlib.errors import InputError
 from costlib.planning.jobs.optimizer import OptimizerJob
-from costlib.planning.jobs.steps import Job, StepList
+from costlib.planning.jobs.steps import Job, Step, StepList
 from costlib.planning.jobs.template import job_rules
 from costlib.planning.jobs.workloads import Chat, Evaluation, Extraction
 
@@ -24,6 +24,13 @@ def job_from(fields: Any, name: str = "") -> Job:
     if not isinstance(kind, str) or kind not in KINDS:
         raise InputError(f"{name or 'The job'}: a job needs a kind, which is one of {', '.join(KINDS)}.")
     return validate(KINDS[kind], fields, name)
+
+
+def job_from_form(fields: Mapping[str, Any]) -> Job:
+    """A form shows steps by name, so a fault in one is told by its name and not by its position."""
+    for step in fields.get("steps", ()):
+        validate(Step, step, f"“{step['name']}”")
+    return job_from(fields)
 
 
 def parse_job(text: str | bytes, name: str, rows: int | None = None) -> Job:

@@ -72,12 +72,12 @@ class Gap:
 
 
 def read_result(path: Path, name: str) -> list[Usage]:
-    """One job's usage, through the reader that imports it."""
+    """One job's usage, through the reader that imports it. A result with no date is taken as today's."""
     with TemporaryDirectory(prefix="costlib-") as folder, duckdb.connect() as connection:
         source, part = open_source(path, name, Path(folder)), Path(folder) / "rows.parquet"
         if not JOB.recognises(source):
             raise InputError(f"{name}: not an optimizer job result, which has result.token_usage.")
-        staged = stage(JOB, [source], ReadOptions(), part)
+        staged = stage(JOB, [source], ReadOptions(date=datetime.now(UTC).date()), part)
         if staged.rejects:
             raise InputError(f"{name}: {staged.rejects[0].column or 'a record'} {staged.rejects[0].reason}.")
         rows = connection.read_parquet(str(part)).order("id").limit(MAX_ROWS + 1).to_arrow_table().to_pylist()

@@ -1,9 +1,9 @@
 """A Microsoft Foundry agent optimizer job: evaluate the baseline, then for each candidate reflect and evaluate."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Literal
+from typing import ClassVar, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from costlib.documents import Document
 from costlib.planning.jobs.steps import Few, Name, Range, Step
@@ -11,7 +11,6 @@ from costlib.planning.jobs.template import Template
 from costlib.pricing.money import count
 
 Layer = Literal["agent", "judge", "reflection"]
-NO_ROWS = "rows: give the number of rows in the dataset, or count them from its file. No size is assumed."
 
 
 class ServiceEstimate(Document):
@@ -50,13 +49,6 @@ class OptimizerJob(Template):
     # The agent models that a model-selection search may try.
     search_models: tuple[Name, ...] = Field((), max_length=100)
     service: ServiceEstimate | None = None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _has_rows(cls, given: Any) -> Any:
-        if isinstance(given, dict) and not given.get("rows"):
-            raise ValueError(NO_ROWS)
-        return given
 
     def plan(self) -> list[Step]:
         full = (1 + self.candidates) * self.rows

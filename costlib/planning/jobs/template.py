@@ -8,6 +8,8 @@ from costlib.documents import Document, rules
 from costlib.planning.jobs.steps import Call, Job, Name, Range, Step, Tools
 from costlib.pricing.corrections import Sourced
 
+NO_ROWS = "rows: give the number of rows in the dataset, or count them from its file. No size is assumed."
+
 
 class Defaults(Sourced):
     kind: str
@@ -39,6 +41,13 @@ class Template(Tools, Job):
         for defaults in job_rules().defaults:
             if defaults.kind == cls.model_fields["kind"].default:
                 given = _merged(defaults.values, given)
+        return given
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_rows(cls, given: Any) -> Any:
+        if "rows" in cls.model_fields and isinstance(given, dict) and not given.get("rows"):
+            raise ValueError(NO_ROWS)
         return given
 
     @model_validator(mode="after")

@@ -3,7 +3,7 @@
 from costlib import sql
 from costlib.pricing.buckets import Bucket
 from costlib.readers.contract import Format, Reading, ReadOptions
-from costlib.readers.intake.opening import Unrecognised
+from costlib.readers.intake.limits import Unrecognised
 from costlib.readers.intake.records import Node
 from costlib.readers.intake.source import Source
 from costlib.readers.usage.rows import ANY_PROMPT, usage_rows
@@ -25,7 +25,8 @@ def _model(item: Node) -> str:
 
 def _rows(root: Node, options: ReadOptions) -> Reading:
     job = root.each("data") if root.records.source.sees("data") else root
-    items, shape = job.items("result.token_usage")
+    result = job if root.records.source.sees("token_usage") else job.at("result")
+    items, shape = result.items("token_usage")
     # Each item keeps its position, so that two of one phase and model are not taken for copies of each other.
     usage = root.records.spread(f"list_transform({items}, lambda x, n: struct_insert(x, position := n))", shape)
     layer, model, position = job.let(_layer(usage)), job.let(_model(usage)), f"{usage.base}.position"
@@ -42,7 +43,7 @@ def _rows(root: Node, options: ReadOptions) -> Reading:
         belongs = f"{same(item)} OR ({alone} AND {_layer(item)} = {layer})"
         return f"CASE WHEN {belongs} THEN {item.count('call_count')} END"
 
-    requests = f"coalesce({job.sum('result.latency_metrics', calls)}, {job.sum('result.latency_usage', calls)})"
+    requests = f"coalesce({result.sum('latency_metrics', calls)}, {result.sum('latency_usage', calls)})"
     start, end = job.time("created_at"), job.time("updated_at")
     running = f"coalesce(lower({job.text('status')}) IN ('queued', 'in_progress'), false)"
     return usage_rows(
@@ -70,8 +71,9 @@ def _rows(root: Node, options: ReadOptions) -> Reading:
 
 
 def _is_job(source: Source) -> bool:
-    fields = ("optimization_model_configuration", "optimization_configuration", "result.token_usage.stage")
-    paths = [f"{page}{field}" for page in ("", "data.") for field in (*fields, "result.token_usage.layer")]
+    fields = ("optimization_model_configuration", "result.token_usage.stage", "result.token_usage.layer")
+    # A job, a page of jobs, or a job's result on its own.
+    paths = [*fields, *(f"data.{field}" for field in fields), "token_usage.stage"]
     return source.layout.startswith("json") and source.sees(*paths)
 
 
