@@ -39,7 +39,8 @@ def _step(start: Step, key: str) -> Fields:
         fields |= number_inputs(start, _SIZE, key)
         fields["calls"] = number_inputs(start.calls, numbers(Range), key)
         fields |= tier_input(start, key)
-    with st.expander("Caching, images, PDF pages and tools", type="compact"), st.grid(4, min_column_width=170):
+    more = st.expander("Caching, images, PDF pages and tools", bool(start.images or start.pdf_pages), type="compact")
+    with more, st.grid(4, min_column_width=170):
         others = [name for name in numbers(Step) if name not in _SIZE]
         fields |= number_inputs(start, others, key)
         detail = st.text_input("Image detail", start.detail or "", 40, f"{key}:detail", placeholder="The default")
