@@ -51,19 +51,19 @@ def with_groups(ledger: Ledger, policy: Policy) -> Ledger:
 
 
 def labels_needed(policy: Policy) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(label for rule in policy.rules for field in rule.match for label in _labels(field)))
+    return tuple(dict.fromkeys(label for rule in policy.rules for field in rule.match for label in labels_of(field)))
 
 
 def usage_columns(ledger: Ledger) -> Columns:
     return partial(_usage_columns, ledger)
 
 
-def is_wildcard(value: str) -> bool:
-    return "*" in value or "?" in value
-
-
-def _labels(field: str) -> list[str]:
+def labels_of(field: str) -> list[str]:
     return list(dict.fromkeys([field, *stand_ins().get(field, ())]))
+
+
+def _is_wildcard(value: str) -> bool:
+    return "*" in value or "?" in value
 
 
 def _usage_columns(ledger: Ledger, field: str) -> list[str]:
@@ -71,7 +71,7 @@ def _usage_columns(ledger: Ledger, field: str) -> list[str]:
         return ["model", "catalogue_model", "provider || '/' || catalogue_model"]
     if field in BUILT_IN:
         return [ledger.column(field)]
-    present = [sql.name(labels.column(label)) for label in _labels(field) if label in ledger.labels]
+    present = [sql.name(labels.column(label)) for label in labels_of(field) if label in ledger.labels]
     if field not in ledger.labels:
         return present
     return [present[0], *(f"CASE WHEN {present[0]} IS NULL THEN {other} END" for other in present[1:])]
@@ -79,7 +79,7 @@ def _usage_columns(ledger: Ledger, field: str) -> list[str]:
 
 def _spellings(field: str, values: Sequence[str | None], catalogue: Catalogue) -> list[str | None]:
     """A provider also goes by the catalogue's id: `bedrock` is `aws`."""
-    named = [value for value in values if field == "provider" and value and not is_wildcard(value)]
+    named = [value for value in values if field == "provider" and value and not _is_wildcard(value)]
     return [*values, *filter(None, (names.provider_id(catalogue, value) for value in named))]
 
 
@@ -93,7 +93,7 @@ def _among(columns: Sequence[str], values: Sequence[str | None]) -> str:
 def _tests(column: str, values: Iterable[str]) -> list[str]:
     exact, tests = [], []
     for value in values:
-        if is_wildcard(value):
+        if _is_wildcard(value):
             pattern = re.sub(r"[\\%_]", r"\\\g<0>", value).replace("*", "%").replace("?", "_")
             tests.append(f"{column} LIKE lower({sql.text(pattern)}) ESCAPE '\\'")
         else:

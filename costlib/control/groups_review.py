@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from itertools import product
 
-from costlib.control.groups import GROUP, first_match, labels_needed, usage_columns, with_groups
+from costlib.control.groups import GROUP, first_match, labels_needed, labels_of, usage_columns, with_groups
 from costlib.control.policy.document import UNMATCHED, Policy, Rule
 from costlib.ledger.ledger import Derived, Ledger
 from costlib.ledger.selection import Selection, Totals
 
 _RULE = "policy_rule_number"
+# The labels most likely to say whose a request is.
+_OWNERS = ("team", "department", "cost_center", "cost_centre", "project", "application", "agent", "api_key")
 SHADOWED = "Can never match: earlier rules take everything that it names."
 
 
@@ -36,6 +38,21 @@ def captures(ledger: Ledger, policy: Policy) -> list[Capture]:
 def unmatched(ledger: Ledger, policy: Policy, by: str) -> list[Totals]:
     """The usage that no rule matches, costliest first."""
     return with_groups(ledger, policy).totals([by], Selection(where={GROUP: [UNMATCHED]}))
+
+
+def owner_label(ledger: Ledger, policy: Policy | None = None) -> str:
+    """The label that best says whose the usage is, or with `policy` whose the unmatched usage is."""
+    likely = [label for field in _OWNERS for label in labels_of(field) if label in ledger.labels]
+    for label in dict.fromkeys([*likely, *ledger.labels]):
+        if not policy or (label != GROUP and any(row.key[label] for row in unmatched(ledger, policy, label))):
+            return label
+    return "model"
+
+
+def values(ledger: Ledger, field: str) -> list[str | None]:
+    """What a rule on `field` could name."""
+    known = (label for label in labels_of(field) if label in ledger.dimensions)
+    return list(dict.fromkeys(value for label in known for value in ledger.values(label, 1000)))
 
 
 def missing_fields(ledger: Ledger, rule: Rule) -> list[str]:

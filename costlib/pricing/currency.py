@@ -75,9 +75,13 @@ def exchange_rate(source: str, target: str, day: date, own: Sequence[OwnExchange
     )
 
 
-def ecb_currencies() -> list[str]:
-    """Those that the ECB still quotes."""
-    return sorted(code for code, bounds in _ecb().bounds.items() if bounds.last_date == _ecb().bounds[USD].last_date)
+def currencies(*also: str) -> dict[str, str]:
+    """The name of each currency that some country uses today, and of those in `also`, by code."""
+    from babel.core import get_global
+    from babel.numbers import get_currency_name, get_territory_currencies
+
+    in_use = {code for country in get_global("territory_currencies") for code in get_territory_currencies(country)}
+    return {code: get_currency_name(code, locale="en_US") for code in sorted(in_use.union(also))}
 
 
 def minor_unit(currency: str) -> Decimal:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
 
+from costlib.control.groups import GROUP
 from costlib.control.groups_review import Capture
-from costlib.control.policy.document import Pool, Rule
+from costlib.control.policy.document import UNMATCHED, Pool, Rule
 from costlib.control.replay.outcome import Alert, Blocked, Outcome, Period
 from costlib.control.replay.run import Replay
 from costlib.ledger import zones
@@ -13,6 +14,10 @@ from costlib.pricing.money import count, money, percent, plural
 from costlib.reports.table import NO_VALUE, Column, Table, title
 
 UNKNOWN = "not known"
+METHOD = (
+    "A request is checked when it starts and counts when it ends, so requests in flight overshoot a limit.",
+    "A blocked request uses nothing and is not retried, so the spend avoided is an upper bound.",
+)
 MODES = {"enforce": "Enforce", "alert": "Alert only"}
 _PER = {"hourly": "an hour", "daily": "a day", "monthly": "a month"}
 _PERIOD_NAMES = {"hourly": "%Y-%m-%d %H:%M %Z", "daily": "%Y-%m-%d", "monthly": "%B %Y"}
@@ -45,6 +50,10 @@ def matching(rule: Rule) -> str:
 
 
 def headline(replay: Replay) -> str:
+    if not replay.pools:
+        grouped = any(row.key[GROUP] != UNMATCHED for row in replay.groups)
+        step = "Put your groups in a pool" if grouped else "Make a group, then a pool,"
+        return f"There is no budget yet. {step} to test one."
     passed = [pool for pool in replay.pools if pool.periods_at_limit]
     if replay.blocked_requests:
         worst = max(replay.pools, key=lambda pool: pool.blocked_requests or 0)

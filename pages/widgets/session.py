@@ -51,9 +51,13 @@ def workspace() -> Workspace:
 
 def ledger() -> Ledger:
     """With the dimension `group`, once the policy has a rule."""
-    current, rules = workspace(), policy()
-    usage = _ledger(current.version(), current)
+    usage, rules = ungrouped_ledger(), policy()
     return with_groups(usage, rules) if rules.rules else usage
+
+
+def ungrouped_ledger() -> Ledger:
+    current = workspace()
+    return _ledger(current.version(), current)
 
 
 def policy() -> Policy:

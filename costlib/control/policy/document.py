@@ -20,6 +20,8 @@ UNDEFINED = "undefined"
 MAX_RULES = 500
 MAX_POOLS = 100
 MAX_VALUES = 2000
+MAX_TOKENS = 10**15
+MAX_COST = 10**8
 
 Reset = Literal["hourly", "daily", "monthly"]
 Mode = Literal["enforce", "alert"]
@@ -65,9 +67,9 @@ class Pool(Document):
     groups: Annotated[Names, Field(min_length=1)]
     # Empty: every model.
     models: Names = ()
-    max_tokens: Annotated[int, Field(ge=1, le=10**15)] | None = None
+    max_tokens: Annotated[int, Field(ge=1, le=MAX_TOKENS)] | None = None
     # US dollars, at the user's own rates.
-    max_cost: Annotated[Decimal, Field(gt=0, le=10**8)] | None = None
+    max_cost: Annotated[Decimal, Field(gt=0, le=MAX_COST)] | None = None
     reset: Reset
     time_zone: str | None = None
     alert_threshold: Annotated[Decimal, Field(gt=0, le=1)] | None = None
@@ -90,6 +92,9 @@ class Pool(Document):
     def maximum(self) -> Decimal:
         """In tokens or in dollars."""
         return Decimal(self.max_tokens or self.max_cost or 0)
+
+    def with_maximum(self, maximum: Decimal) -> Self:
+        return self.model_copy(update={"max_cost": maximum} if self.max_cost else {"max_tokens": int(maximum)})
 
 
 class SharedCost(Document):

@@ -75,5 +75,9 @@ class Outcome:
         return self.fit in (Fit.REQUESTS, Fit.SUMS)
 
     @property
+    def busiest(self) -> Period:
+        return max(self.periods, key=lambda period: period.demand)
+
+    @property
     def periods_at_limit(self) -> int:
         return sum(alert.level == 1 for alert in self.alerts)

@@ -26,7 +26,7 @@ def resets(reset: Reset, zone_name: str, first: int, last: int) -> Integers:
         return np.arange(top, last + _HOUR + 1, _HOUR, dtype=np.int64)
     unit = "D" if reset == "daily" else "M"
     dates = np.array([start.date(), end.date()], f"datetime64[{unit}]")
-    days = np.arange(dates[0], dates[1] + np.timedelta64(2, unit)).astype("datetime64[D]").tolist()
+    days = np.arange(dates[0], dates[1] + 2).astype("datetime64[D]").tolist()
     return np.array([_microseconds(datetime.combine(day, time(), zone)) for day in days], np.int64)
 
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from costlib.control.groups import GROUP, with_groups
 from costlib.control.groups_review import missing_fields
-from costlib.control.policy.document import Policy, Pool
+from costlib.control.policy.document import UNMATCHED, Policy, Pool
 from costlib.control.replay.outcome import Alert, Blocked, Fit, Outcome
 from costlib.control.replay.pool import PoolReplay
 from costlib.control.replay.traffic import IS_REFUSED, OUTSIDE, of_pools, with_pool
@@ -34,6 +34,10 @@ class Replay:
     # By name, the pools that have traffic: for burn-downs and recommended limits.
     replays: dict[str, PoolReplay]
     notices: list[str]
+
+    @property
+    def unmatched_cost(self) -> Decimal | None:
+        return next((row.cost for row in self.groups if row.key[GROUP] == UNMATCHED), Decimal(0))
 
     @property
     def alerts(self) -> list[Alert]:

@@ -72,16 +72,16 @@ def of_pools(ledger: Ledger, pools: Sequence[Pool], who: str = GROUP) -> Iterato
         # A row that covers a stretch of time is known to have counted only by the end of it.
         "end": f"epoch_us(time) + CASE WHEN seconds > 0 THEN seconds * 1000000 - 1 ELSE {latency} END",
         "tokens": f"CASE WHEN {IS_REFUSED} THEN 0 ELSE input_tokens + output_tokens END",
-        "cost": f"coalesce((({ledger.cost()})::DOUBLE * {1 / MONEY_UNIT:f})::BIGINT, -1)",
+        "cost": f"coalesce(({ledger.cost(basis='units')})::BIGINT, -1)",
         "who": f"hash({'pooled_group' if who == GROUP else ledger.column(who)})",
         "summed": "prompt_limit IS NOT NULL OR seconds > 0",
     }
+    # Doubles are several times quicker than wide decimals, and hold one request's cost to well within the unit.
+    rates = ", ".join(f"rate_{bucket}::DOUBLE * {1 / MONEY_UNIT:f} AS units_{bucket}" for bucket in ledger.buckets)
+    priced = f"(FROM {ledger.requests()} JOIN (SELECT DISTINCT line, {rates} FROM {ledger.rows()}) USING (line))"
     with ledger.store.cursor() as cursor:
-        rows = with_pool(ledger, pools, ledger.requests())
-        arrays = {
-            n: np.asarray(a)
-            for n, a in cursor.execute(f"SELECT {sql.select_list(columns)} FROM {rows}").fetchnumpy().items()
-        }
+        cursor.execute(f"SELECT {sql.select_list(columns)} FROM {with_pool(ledger, pools, priced)}")
+        arrays = {name: np.asarray(values) for name, values in cursor.fetchnumpy().items()}
     numbers, places = arrays.pop("pool"), arrays.pop("place")
     for number in range(len(pools)):
         own = np.flatnonzero(numbers == number)

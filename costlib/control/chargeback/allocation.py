@@ -1,0 +1,102 @@
+"""From an amount for each group to a statement whose cents add up."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+
+from costlib.control.chargeback.basis import Basis, Charge
+from costlib.control.chargeback.cents import rounded, split, to_cents
+from costlib.control.chargeback.statement import Item, Line, Share, Statement, priced_sum
+from costlib.control.policy.document import UNMATCHED, Policy, SharedCost
+from costlib.ledger.periods import month_of
+from costlib.pricing.currency import ExchangeRate, exchange_rate, minor_unit
+from costlib.pricing.money import money, percent
+
+METHODS = {"usage": "by usage", "fixed": "by fixed shares", "even": "evenly"}
+# A team's statement is one page, so its smaller items are summed.
+MAX_ITEMS = 12
+_OTHERS = "All others"
+
+
+def allocate(basis: Basis, policy: Policy, exchange: ExchangeRate | None = None) -> Statement:
+    """By default in the policy's currency, at the rate of the month's last day."""
+    terms = policy.chargeback
+    exchange = exchange or exchange_rate(basis.currency, terms.currency, month_of(basis.month)[1], terms.exchange_rates)
+    cent = minor_unit(exchange.target)
+    charges: dict[str, list[Charge]] = {group: [] for group in [*policy.groups, UNMATCHED]}
+    for charge in basis.charges:
+        charges.setdefault(charge.group, []).append(charge)
+    exact = {group: sum((c.amount or 0 for c in own), Decimal(0)) * exchange.rate for group, own in charges.items()}
+    direct = to_cents(exact, rounded(sum(exact.values(), Decimal(0)), cent), cent)
+    shares, notes = _shares(policy, exact, direct, exchange.target)
+    lines = [
+        Line(
+            group=group,
+            cost_centre=terms.cost_centres.get(group),
+            items=_items(own, direct[group], exchange.rate, cent),
+            shares=tuple(shares[group]),
+            at_list=_at_list(own, direct[group], exchange.rate, cent),
+            unpriced_tokens=sum(charge.unpriced_tokens for charge in own),
+        )
+        for group, own in charges.items()
+        if group not in [shared.group for shared in terms.shared] and (own or shares[group] or group == UNMATCHED)
+    ]
+    return Statement(
+        month=basis.month,
+        basis=basis.name,
+        exchange=exchange,
+        lines=tuple(sorted(lines, key=lambda line: (line.is_unallocated, -(line.total or 0), line.group))),
+        tokens=sum(charge.tokens for charge in basis.charges),
+        unpriced_tokens=sum(charge.unpriced_tokens for charge in basis.charges),
+        notes=(*notes, *basis.notes),
+    )
+
+
+def _shares(
+    policy: Policy, exact: Mapping[str, Decimal], direct: Mapping[str, Decimal], currency: str
+) -> tuple[dict[str, list[Share]], list[str]]:
+    """What each group bears of the shared groups, and a sentence on each split."""
+    shares: dict[str, list[Share]] = defaultdict(list)
+    notes, splits = [], policy.chargeback.shared
+    everyone = [group for group in policy.groups if group not in [shared.group for shared in splits]]
+    for shared in (shared for shared in splits if direct[shared.group]):
+        weights, method = _weights(shared, everyone, exact), METHODS[shared.split]
+        sentence = f"The shared cost of {shared.group}, {money(direct[shared.group], currency)}, is"
+        if weights:
+            parts = (f"{group} {percent(weight / sum(weights.values()))}" for group, weight in weights.items())
+            notes.append(f"{sentence} split {method}: {', '.join(parts)}.")
+        else:
+            weights, method = {UNMATCHED: Decimal(1)}, "with no group to bear it"
+            notes.append(f"{sentence} unallocated: none of the groups that would bear it has priced usage.")
+        for group, amount in split(direct[shared.group], weights, minor_unit(currency)).items():
+            shares[group].append(Share(of=shared.group, method=method, amount=amount))
+    return shares, notes
+
+
+def _weights(shared: SharedCost, everyone: Sequence[str], exact: Mapping[str, Decimal]) -> dict[str, Decimal]:
+    """Usage is measured by a group's own cost."""
+    bearers = shared.between or everyone
+    weights = shared.shares or {group: exact[group] if shared.split == "usage" else Decimal(1) for group in bearers}
+    return {group: weight for group, weight in weights.items() if weight > 0}
+
+
+def _items(charges: Sequence[Charge], total: Decimal, rate: Decimal, cent: Decimal) -> tuple[Item, ...]:
+    by_name: dict[str | None, list[Charge]] = defaultdict(list)
+    for place, charge in enumerate(
+        sorted(charges, key=lambda charge: (-abs(charge.amount or Decimal(0)), charge.item or ""))
+    ):
+        by_name[_OTHERS if place >= MAX_ITEMS - 1 and len(charges) > MAX_ITEMS else charge.item].append(charge)
+    amounts = {name: priced_sum(charge.amount for charge in same) for name, same in by_name.items()}
+    cents = to_cents({name: amount * rate for name, amount in amounts.items() if amount is not None}, total, cent)
+    return tuple(
+        Item(name=name, tokens=sum(charge.tokens for charge in same), amount=cents.get(name))
+        for name, same in by_name.items()
+    )
+
+
+def _at_list(charges: Sequence[Charge], direct: Decimal, rate: Decimal, cent: Decimal) -> Decimal | None:
+    """From the charged cents, so that the two are equal wherever no own rate applies."""
+    if priced_sum(charge.amount for charge in charges) is None:
+        return None
+    extra = sum((c.list_amount - (c.amount or 0) for c in charges if c.list_amount is not None), Decimal(0))
+    return direct + rounded(extra * rate, cent)

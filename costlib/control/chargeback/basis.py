@@ -1,0 +1,59 @@
+"""What is charged back: an amount for each group, on a named basis."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from costlib.control.groups import GROUP, with_groups
+from costlib.control.policy.document import UNMATCHED, Policy
+from costlib.ledger.ledger import Ledger
+from costlib.ledger.periods import month_of
+from costlib.ledger.receipts import pricing_notices
+from costlib.ledger.selection import Selection
+from costlib.pricing.currency import USD
+
+AT_LIST_PRICES = "Logged usage at list prices"
+AT_OWN_RATES = "Logged usage at your own rates"
+
+
+@dataclass(frozen=True)
+class Charge:
+    # `UNMATCHED` for what no group bears.
+    group: str
+    # What it is for, such as a model.
+    item: str | None
+    # None where it has no price.
+    amount: Decimal | None
+    # None where the basis knows no other price than `amount`.
+    list_amount: Decimal | None = None
+    tokens: int = 0
+    unpriced_tokens: int = 0
+
+
+@dataclass(frozen=True)
+class Basis:
+    name: str
+    # Its first day.
+    month: date
+    currency: str
+    charges: Sequence[Charge]
+    notes: Sequence[str] = ()
+
+
+def logged_usage(ledger: Ledger, policy: Policy, month: date) -> Basis:
+    """The UTC month's tokens times their rates."""
+    days = month_of(month)
+    rows = with_groups(ledger, policy).totals([GROUP, "model"], Selection(*days))
+    charges = [
+        Charge(row.key[GROUP] or UNMATCHED, row.key["model"], row.cost, row.list_cost, row.tokens, row.unpriced_tokens)
+        for row in rows
+    ]
+    usage = ledger.by_line(Selection(*days))
+    at_list = all(line.rate.effective == line.rate.listed for line, _ in usage)
+    notes = [
+        "Tokens times rates is an estimate, not an invoice.",
+        f"List prices are from {ledger.book.catalogue.version}, as in force at the time of use.",
+        *pricing_notices(usage),
+    ]
+    return Basis(AT_LIST_PRICES if at_list else AT_OWN_RATES, days[0], USD, charges, notes)

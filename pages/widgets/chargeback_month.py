@@ -1,0 +1,67 @@
+"""A month's files, and closing it."""
+
+import streamlit as st
+
+from costlib.control.chargeback import closing
+from costlib.control.chargeback.closing import Chargeback
+from costlib.ledger.ledger import Ledger
+from costlib.ledger.periods import month_of
+from costlib.ledger.receipts import undecided
+from costlib.ledger.selection import Selection
+from costlib.reports import chargeback_files, chargeback_tables
+from costlib.reports.workbook import MIME
+from pages.widgets import display, remedies, session
+from pages.widgets.text import plain
+
+
+def workbook(chargeback: Chargeback) -> None:
+    name = f"chargeback-{chargeback.statement.month:%Y-%m}.xlsx"
+    display.download(
+        "Download the workbook",
+        lambda: chargeback_files.month_end_workbook(chargeback),
+        name,
+        mime=MIME,
+        type="primary",
+    )
+
+
+def team_statements(chargeback: Chargeback) -> None:
+    statement = chargeback.statement
+    teams = {line.group: line for line in statement.teams}
+    if not teams:
+        st.info("No group has usage in this month.")
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        line = teams[st.selectbox("Team", list(teams), width=260)]
+        name = f"{statement.month:%Y-%m}-{line.group}.html"
+        display.download("Download its statement", lambda: chargeback_files.team_statement(chargeback, line), name)
+        name = f"statements-{statement.month:%Y-%m}.zip"
+        display.download("Download all", lambda: chargeback_files.team_statements(chargeback), name)
+    display.table(chargeback_tables.of_team(statement, line), f"Statement of {line.group}")
+
+
+def close_or_reopen(ledger: Ledger, chargeback: Chargeback) -> None:
+    month = chargeback.statement.month
+    if chargeback.closing:
+        st.markdown(plain(f"{chargeback_tables.status(chargeback)}. Later changes show as differences."))
+        display.notes(f"Open at closing. {item}" for item in chargeback.closing.open_items)
+        sure = st.checkbox("Discard the closed statement", key=f"reopen:{chargeback.closing.closed_at}")
+        if st.button(f"Reopen {month:%B %Y}", disabled=not (sure and session.can_edit())):
+            closing.reopen(ledger.workspace, month)
+            st.rerun()
+        return
+    st.markdown("Closing freezes this statement. Later rates, rules or imports then show as differences.")
+    if unsettled := closing.open_items(ledger, month):
+        st.warning("\n".join(["Still open:", *(f"- {plain(item)}" for item in unsettled)]))
+        remedies.unpriced(ledger.by_line(Selection(*month_of(month))))
+        for overlap in undecided(ledger):
+            remedies.overlap(ledger, overlap)
+    else:
+        st.success("All of the month's usage has a price, and no import is held out.", icon=":material/check:")
+    # The key holds the statement as shown, so that a click never freezes figures that no one has seen.
+    key = f"close:{hash(chargeback.statement)}"
+    if st.button(
+        f"Close {month:%B %Y}{' anyway' if unsettled else ''}", key, type="primary", disabled=not session.can_edit()
+    ):
+        closing.close(ledger.workspace, chargeback.statement, unsettled)
+        st.rerun()

@@ -1,0 +1,109 @@
+"""The forms for cost centres, shared costs and the reporting currency."""
+
+from datetime import date
+from functools import partial
+
+import streamlit as st
+
+from costlib.control.chargeback.allocation import METHODS
+from costlib.control.policy import edits
+from costlib.control.policy.document import Policy, SharedCost
+from costlib.documents import validate
+from costlib.pricing.currency import USD, OwnExchangeRate, currencies
+from costlib.reports import chargeback_tables
+from pages.widgets import display, policy_editing, session
+from pages.widgets.text import plain
+
+
+def cost_centres(policy: Policy) -> None:
+    centres = policy.chargeback.cost_centres
+    with st.form("cost centres"):
+        st.markdown("**Cost centre of each group**")
+        with st.grid(3, min_column_width=200):
+            typed = {
+                # With the stored name in its key, a field that another editor has changed is not saved back.
+                group: st.text_input(plain(group), centres.get(group, ""), key=f"centre:{group}:{centres.get(group)}")
+                for group in policy.groups
+            }
+        submitted = st.form_submit_button("Save cost centres", type="primary", disabled=not session.can_edit())
+    if submitted:
+        changed = {group: name for group, name in typed.items() if name != centres.get(group, "")}
+        policy_editing.save(partial(edits.set_cost_centres, centres=changed))
+
+
+def shared_costs(policy: Policy) -> None:
+    st.caption("A shared group, such as a platform that every team uses, is charged to other groups.")
+    if policy.chargeback.shared:
+        display.table(chargeback_tables.splits(policy.chargeback.shared), "Shared costs")
+    with st.container(border=True):
+        form = policy_editing.form("split", {shared.group: shared for shared in policy.chargeback.shared})
+        taken = [shared.group for shared in policy.chargeback.shared if shared != form.old]
+        free = [group for group in policy.groups if group not in taken]
+        old = form.old or SharedCost(group="none")
+        with st.grid(3, min_column_width=200):
+            place = free.index(old.group) if form.old and old.group in free else None
+            group = st.selectbox("Shared group", free, place, key=f"{form.key}:group")
+            split = st.selectbox(
+                "Split",
+                list(METHODS),
+                list(METHODS).index(old.split),
+                lambda way: METHODS[way].capitalize(),
+                key=f"{form.key}:split",
+            )
+            others = [other for other in free if other != group]
+            named = [other for other in old.named if other in others]
+            between = st.multiselect(
+                "Between", others, named, key=f"{form.key}:between", placeholder="All other groups"
+            )
+        bearers = {"shares": _shares(between or others, old, form.key)} if split == "fixed" else {"between": between}
+        form.buttons(edits.set_shared, lambda: validate(SharedCost, {"group": group or "", "split": split, **bearers}))
+
+
+def currency(policy: Policy, month: date) -> None:
+    terms, codes = policy.chargeback, currencies(policy.chargeback.currency)
+    chosen = st.selectbox(
+        "Reporting currency",
+        list(codes),
+        list(codes).index(terms.currency),
+        lambda code: f"{code}, {codes[code]}",
+        key=f"currency:{terms.currency}",
+        disabled=not session.can_edit(),
+        width=340,
+    )
+    if chosen != terms.currency:
+        policy_editing.save(partial(edits.set_currency, currency=chosen))
+    st.caption("A month is converted at the European Central Bank's rate for its last day, unless you give your own.")
+    if terms.exchange_rates:
+        display.table(chargeback_tables.exchange_rates(terms.exchange_rates), "Your exchange rates")
+    if chosen != USD:
+        with st.container(border=True):
+            _own_rate(policy, month)
+
+
+def _shares(groups: list[str], old: SharedCost, key: str) -> dict[str, object]:
+    with st.grid(4, min_column_width=150):
+        typed = {
+            group: st.number_input(
+                plain(f"{group}, %"),
+                0.0,
+                100.0,
+                float(old.shares.get(group, 0) * 100),
+                5.0,
+                "%g",
+                key=f"{key}:%:{group}",
+            )
+            for group in groups
+        }
+    return {group: policy_editing.share(percentage) for group, percentage in typed.items() if percentage}
+
+
+def _own_rate(policy: Policy, month: date) -> None:
+    rates = {f"{rate.currency} from {rate.start or 'the start'}": rate for rate in policy.chargeback.exchange_rates}
+    form = policy_editing.form("rate", rates)
+    code = form.old.currency if form.old else policy.chargeback.currency
+    with st.container(horizontal=True):
+        given = float(form.old.per_usd) if form.old else None
+        per_usd = st.number_input(f"{code} for one US dollar", 0.0, value=given, format="%g", key=f"{form.key}:rate")
+        start = st.date_input("From", form.old.start if form.old else month, key=f"{form.key}:start")
+    fields = {"currency": code, "per_usd": per_usd or 0, "start": start}
+    form.buttons(edits.set_exchange_rate, lambda: validate(OwnExchangeRate, fields))

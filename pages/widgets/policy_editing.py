@@ -1,0 +1,87 @@
+"""What the policy's forms share: choosing what to edit, saving it, and the policy as a file."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Generic, TypeVar
+
+import streamlit as st
+
+from costlib.control.policy import stored
+from costlib.control.policy.document import Policy
+from costlib.documents import from_yaml, to_yaml
+from costlib.errors import InputError
+from pages.widgets import display, session
+from pages.widgets.text import plain
+
+T = TypeVar("T")
+
+
+def save(edit: Callable[[Policy], Policy], form: str | None = None) -> None:
+    """Stores the edit and starts `form` afresh, or says why not."""
+    try:
+        stored.change(session.workspace(), edit)
+    except InputError as error:
+        st.error(plain(f"Not saved: {str(error).rstrip('.')}."))
+        return
+    if form:
+        st.session_state[f"{form}:round"] = _round(form) + 1
+    st.rerun()
+
+
+def share(percentage: float | None) -> Decimal | None:
+    return None if percentage is None else Decimal(str(percentage)) / 100
+
+
+@dataclass(frozen=True)
+class Form(Generic[T]):
+    """Adds an item, or changes `old`. `key` starts the keys of its widgets."""
+
+    noun: str
+    old: T | None
+    key: str
+
+    def buttons(
+        self,
+        put: Callable[[Policy, T | None, T | None], Policy],
+        new: Callable[[], T],
+        others: Mapping[str, Callable[[Policy], Policy]] | None = None,
+    ) -> None:
+        """`put` swaps the old item for the new. `others` are further edits, by their buttons' labels."""
+        edits = {f"{'Save' if self.old else 'Add'} {self.noun}": lambda policy: put(policy, self.old, new())}
+        edits |= {f"Delete {self.noun}": lambda policy: put(policy, self.old, None)} if self.old else {}
+        row = st.container(horizontal=True)
+        for place, (label, edit) in enumerate({**edits, **(others or {})}.items()):
+            if row.button(label, type="secondary" if place else "primary", disabled=not session.can_edit()):
+                save(edit, self.noun if label in edits else None)
+
+
+def form(noun: str, items: Mapping[str, T]) -> Form[T]:
+    """The item is kept as it was when chosen, so that saving it cannot undo what another editor has done since."""
+    state, key = st.session_state, f"{noun}:{_round(noun)}"
+
+    def keep() -> None:
+        state[f"{noun}:old"] = items.get(state[key])
+
+    chosen = None
+    if items:
+        label, new = f"Add or change a {noun}", f"A new {noun}"
+        chosen = st.selectbox(label, list(items), None, key=key, on_change=keep, placeholder=new, width=460)
+    return Form(noun, state.get(f"{noun}:old") if chosen else None, f"{key}:{chosen}")
+
+
+def as_file(policy: Policy) -> None:
+    text = to_yaml(policy)
+    st.caption("`costlib budgets` and `costlib report` take this file as `--policy`.")
+    display.download("Download the policy", lambda: text, "policy.yaml")
+    st.code(text, language="yaml", height=320)
+    label = "Open a policy file. It replaces the groups, pools and chargeback terms, and adds its rates to yours."
+    file = st.file_uploader(label, key=f"file:{_round('file')}", max_upload_size=2, disabled=not session.can_edit())
+    if file and st.button("Replace the policy", type="primary", disabled=not session.can_edit()):
+        stored.adopt(session.workspace(), from_yaml(Policy, file.getvalue(), file.name))
+        st.session_state["file:round"] = _round("file") + 1
+        st.rerun()
+
+
+def _round(name: str) -> int:
+    return int(st.session_state.get(f"{name}:round", 0))

@@ -1,0 +1,111 @@
+"""The rules that make groups: what each captures, a form for them, and who is left to assign."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from costlib.control import groups_review
+from costlib.control.groups import GROUP, stand_ins
+from costlib.control.policy import edits
+from costlib.control.policy.document import Policy, Rule
+from costlib.documents import validate
+from costlib.errors import InputError
+from costlib.ledger.ledger import Ledger
+from costlib.pricing.money import count, money
+from costlib.reports import budget_tables
+from costlib.reports.table import NO_VALUE, title
+from pages.widgets import display, policy_editing, session
+from pages.widgets.text import plain
+
+LARGEST = 6
+
+
+def editor(ledger: Ledger, policy: Policy) -> None:
+    """`ledger` is without the policy's groups, since a rule may match a label that is itself called “group”."""
+    if policy.rules:
+        st.caption("The first rule that matches gives a request its group.")
+        display.table(budget_tables.captures(groups_review.captures(ledger, policy)), "Rules")
+    with st.container(border=True):
+        _rule_form(ledger, policy)
+    _unmatched(ledger, policy)
+
+
+def _rule_form(ledger: Ledger, policy: Policy) -> None:
+    form = policy_editing.form("rule", {f"{r.group}: {budget_tables.matching(r)}": r for r in policy.rules})
+    old = form.old.match if form.old else {groups_review.owner_label(ledger): ()}
+    with st.container(horizontal=True):
+        group = st.text_input("Group name", form.old.group if form.old else "", key=f"{form.key}:group", width=240)
+        fields = st.multiselect(
+            "Match on",
+            list(dict.fromkeys([*old, *ledger.dimensions, *stand_ins()])),
+            list(old),
+            title,
+            key=f"{form.key}:fields",
+            placeholder="Nothing: catch everything else",
+            help="A request must match every one of these.",
+        )
+    match = {field: _values(ledger, field, old.get(field, ()), f"{form.key}:is:{field}") for field in fields}
+
+    def rule() -> Rule:
+        if not (group.strip() and all(match.values())):
+            raise InputError("give the group a name, and a value for everything it matches on")
+        return validate(Rule, {"group": group, "match": match})
+
+    _preview(ledger, policy, form.old, rule)
+    moves = {"Move up": -1, "Move down": 1}
+    others = {label: partial(edits.move_rule, rule=form.old, places=n) for label, n in moves.items() if form.old}
+    form.buttons(edits.set_rule, rule, others)
+
+
+def _values(ledger: Ledger, field: str, old: tuple[str | None, ...], key: str) -> list[str | None]:
+    given = [value or NO_VALUE for value in old]
+    known = [value or NO_VALUE for value in groups_review.values(ledger, field)]
+    chosen = st.multiselect(
+        plain(f"{title(field)} is"),
+        list(dict.fromkeys(given + known)),
+        given,
+        key=key,
+        accept_new_options=True,
+        placeholder="Choose, or type a value; * matches anything",
+    )
+    return [None if value == NO_VALUE else value for value in chosen]
+
+
+def _preview(ledger: Ledger, policy: Policy, old: Rule | None, rule: Callable[[], Rule]) -> None:
+    try:
+        new = rule()
+        draft = edits.set_rule(policy, old, new)
+    except InputError:
+        return  # Saving says what is missing.
+    capture = groups_review.captures(ledger, draft)[draft.rules.index(new)]
+    usage = capture.usage
+    took = usage and f"This rule captures {count(usage.tokens, compact=True)} tokens: {money(usage.cost)}."
+    st.caption(plain(took or capture.fault or ""))
+
+
+def _unmatched(ledger: Ledger, policy: Policy) -> None:
+    if not groups_review.unmatched(ledger, policy, "model"):
+        st.success("Every request has a group.", icon=":material/check:")
+        return
+    st.subheader("Largest unmatched spenders", anchor=False)
+    fields = [name for name in ledger.dimensions if name != GROUP]
+    first = fields.index(groups_review.owner_label(ledger, policy))
+    by = st.selectbox("List them by", fields, first, title, width=240)
+    for row in groups_review.unmatched(ledger, policy, by)[:LARGEST]:
+        value, key = row.key[by], f"assign:{by}:{row.key[by]}"
+        name = value or f"No {title(by).lower()}"
+        with st.container(horizontal=True, vertical_alignment="center"):
+            size = f"{money(row.cost)}, {count(row.tokens, compact=True)} tokens"
+            st.markdown(f"**{plain(name)}**: {plain(size)}", width=380)
+            group = st.selectbox(
+                plain(f"Group for {name}"),
+                list(dict.fromkeys([value or "other", *policy.groups])),
+                key=f"{key}:group",
+                accept_new_options=True,
+                label_visibility="collapsed",
+                width=220,
+            )
+            clicked = st.button("Assign", key, disabled=not session.can_edit())
+        if clicked:
+            policy_editing.save(partial(edits.assign, field=by, value=value, group=group or ""))

@@ -1,0 +1,93 @@
+"""The form for pools."""
+
+from decimal import Decimal
+
+import streamlit as st
+
+from costlib.control.policy import edits
+from costlib.control.policy.document import DEFAULT_ZONES, MAX_COST, MAX_TOKENS, Policy, Pool
+from costlib.documents import validate
+from costlib.errors import InputError
+from costlib.ledger import zones
+from costlib.ledger.ledger import Ledger
+from costlib.reports import budget_tables
+from pages.widgets import display, policy_editing
+
+_TOKENS, _DOLLARS = "Tokens", "US dollars"
+
+
+def editor(ledger: Ledger, policy: Policy) -> None:
+    if not policy.rules:
+        st.info("A pool covers one or more groups. Make a group first.")
+        return
+    if policy.pools:
+        display.table(budget_tables.pool_settings(policy.pools), "Pool settings")
+    with st.container(border=True):
+        form = policy_editing.form("pool", {pool.name: pool for pool in policy.pools})
+        old = form.old or Pool(
+            name="new", groups=("none",), max_tokens=10**6, reset="daily", alert_threshold=Decimal("0.8")
+        )
+        with st.container(horizontal=True):
+            name = st.text_input("Pool name", old.name if form.old else "", key=f"{form.key}:name", width=240)
+            chosen = [group for group in old.groups if form.old and group in policy.groups]
+            groups = st.multiselect("Groups", policy.groups, chosen, key=f"{form.key}:groups")
+        fields = _budget(old, form.key) | _details(ledger, old, form.key)
+
+        def pool() -> Pool:
+            if not (name.strip() and groups):
+                raise InputError("give the pool a name and at least one group")
+            return validate(Pool, {"name": name, "groups": groups, **fields})
+
+        form.buttons(edits.set_pool, pool)
+
+
+def _budget(old: Pool, key: str) -> dict[str, object]:
+    fields: dict[str, object] = {}
+    resets, modes = list(DEFAULT_ZONES), list(budget_tables.MODES)
+    with st.grid(4, min_column_width=150):
+        if st.selectbox("Limit on", [_TOKENS, _DOLLARS], int(bool(old.max_cost)), key=f"{key}:unit") == _TOKENS:
+            fields["max_tokens"] = st.number_input(
+                "Maximum tokens", 1, MAX_TOKENS, old.max_tokens, 100_000, key=f"{key}:tokens", help="Input plus output."
+            )
+        else:
+            dollars = float(old.max_cost) if old.max_cost else None
+            fields["max_cost"] = st.number_input(
+                "Maximum, in dollars", 0.0, float(MAX_COST), dollars, 10.0, key=f"{key}:cost"
+            )
+        fields["reset"] = st.selectbox("Resets", resets, resets.index(old.reset), str.capitalize, key=f"{key}:reset")
+        fields["mode"] = st.selectbox(
+            "Mode", modes, modes.index(old.mode), budget_tables.MODES.__getitem__, key=f"{key}:mode"
+        )
+    return fields
+
+
+def _details(ledger: Ledger, old: Pool, key: str) -> dict[str, object]:
+    zone_names = zones.zone_names()
+    with st.grid(3, min_column_width=200):
+        threshold = st.number_input(
+            "Alert at, % of the maximum",
+            0.0,
+            100.0,
+            float(old.alert_threshold * 100) if old.alert_threshold else None,
+            5.0,
+            "%g",
+            key=f"{key}:alert",
+            placeholder="Only at 100%",
+        )
+        zone = st.selectbox(
+            "Time zone of the reset",
+            [None, *zone_names],
+            zone_names.index(zones.zone(old.time_zone).key) + 1 if old.time_zone else 0,
+            lambda name: name or "US Pacific if daily, else UTC",
+            key=f"{key}:zone",
+        )
+        models = st.multiselect(
+            "Only these models",
+            list(dict.fromkeys([*old.models, *filter(None, ledger.values("model"))])),
+            old.models,
+            key=f"{key}:models",
+            accept_new_options=True,
+            placeholder="All models",
+            help="Usage of other models is never blocked, and is listed as “undefined”.",
+        )
+    return {"alert_threshold": policy_editing.share(threshold or None), "time_zone": zone, "models": models}

@@ -1,0 +1,95 @@
+"""A replay on the Budgets page: each pool's burn-down and recommended limit, who was blocked, and the alerts."""
+
+from decimal import Decimal
+from functools import partial
+
+import streamlit as st
+
+from costlib.control.groups import GROUP
+from costlib.control.policy import edits
+from costlib.control.policy.document import Policy, Pool
+from costlib.control.replay.outcome import Fit, Outcome
+from costlib.control.replay.run import Replay, fit_notice, replay
+from costlib.ledger.ledger import Ledger
+from costlib.pricing.money import percent
+from costlib.reports import budget_charts, budget_tables
+from costlib.reports.table import title
+from pages.widgets import display, policy_editing, session
+from pages.widgets.text import plain
+
+
+def replayed(ledger: Ledger, policy: Policy) -> Replay:
+    who = _who(ledger)
+    return _replay(ledger.workspace.version(), policy.model_dump_json(include={"rules", "pools"}), who, ledger, policy)
+
+
+def show(ledger: Ledger, result: Replay) -> None:
+    for outcome in result.pools:
+        _fit(outcome)
+    charted = {outcome.name: outcome for outcome in result.pools if outcome.periods}
+    if charted:
+        _pool(result, charted)
+    display.table(budget_tables.pools(result.pools), "Pools")
+    if blocked := result.blocked:
+        st.subheader("Who would have been blocked", anchor=False)
+        st.selectbox("By", list(dict.fromkeys([GROUP, *ledger.dimensions])), format_func=title, key="who", width=240)
+        display.table(budget_tables.blocked(_who(ledger), blocked), "Blocked requests")
+    if alerts := result.alerts:
+        st.subheader("Alert log", anchor=False)
+        display.table(budget_tables.alerts(alerts), "Alerts")
+
+
+def _who(ledger: Ledger) -> str:
+    return st.session_state["who"] if st.session_state.get("who") in ledger.dimensions else GROUP
+
+
+def _fit(outcome: Outcome) -> None:
+    """What the rows do not allow, with the remedy where there is one."""
+    if notice := fit_notice(outcome):
+        (st.info if outcome.is_replayed else st.warning)(plain(notice))
+    if outcome.fit is Fit.NEEDS_UTC and outcome.pool:
+        _offer(f"Reset {outcome.name} in UTC", outcome.pool, outcome.pool.model_copy(update={"time_zone": "UTC"}))
+
+
+def _pool(result: Replay, charted: dict[str, Outcome]) -> None:
+    with st.container(horizontal=True):
+        outcome = charted[st.selectbox("Pool", list(charted), width=260)]
+        run, pool = result.replays[outcome.name], result.replays[outcome.name].pool
+        periods = {budget_tables.period_name(pool, period): period for period in outcome.periods}
+        name = st.selectbox("Burn-down of", list(periods), outcome.periods.index(outcome.busiest), width=260)
+    with st.grid(2, min_column_width=340):
+        with st.container():
+            st.caption(plain(f"Use against the limit of {budget_tables.limit(pool)}"))
+            display.chart(budget_charts.use_by_period(pool, outcome.periods), f"Use of {pool.name} in each period")
+        with st.container():
+            st.caption(plain(f"Burn-down of {name}, in {pool.zone} time"))
+            display.chart(budget_charts.burn_down(pool, run.burn_down(periods[name])), f"Burn-down of {pool.name}")
+    if outcome.fit is Fit.REQUESTS:
+        _recommendation(result, pool)
+
+
+def _recommendation(result: Replay, pool: Pool) -> None:
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        typed = st.number_input("Block at most, % of requests", 0.0, 100.0, 1.0, 0.5, "%g", width=200)
+        share = policy_editing.share(typed) or Decimal(0)
+        if size := result.recommended_limit(pool.name, share):
+            blocks = f"at most {percent(share)} of its requests" if share else "nothing"
+            st.markdown(
+                f"{plain(f'The smallest limit for {pool.name} that would have blocked {blocks} is')} "
+                f"**{plain(budget_tables.limit(pool, size))}**.",
+                width="stretch",
+            )
+            if size != pool.maximum:
+                _offer("Use this limit", pool, pool.with_maximum(size))
+
+
+def _offer(label: str, old: Pool, new: Pool) -> None:
+    # The key holds the pool as shown, so a click on one that another editor has since changed does nothing.
+    if st.button(plain(label), f"{label}:{old}", disabled=not session.can_edit()):
+        policy_editing.save(partial(edits.set_pool, old=old, new=new))
+
+
+# A replay keeps its requests in memory for the burn-downs, so few are kept.
+@st.cache_resource(max_entries=2, ttl="1h", show_spinner="Replaying the policy…")
+def _replay(version: object, rules_and_pools: str, who: str, _ledger: Ledger, _policy: Policy) -> Replay:
+    return replay(_ledger, _policy, who)
