@@ -11,7 +11,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from costlib import sql
-from costlib.readers.intake import spellings
+from costlib.readers.intake import dates, spellings
 from costlib.readers.intake.source import FieldPath
 
 if TYPE_CHECKING:
@@ -92,18 +92,25 @@ class Node:
         self.records.check(unread, self._shown(names), "is not a number", spellings.marked(raw))
         return number
 
-    def time(self, *names: str) -> str:
-        """A UTC time, or NULL if blank. An impossible one rejects the row."""
+    def time(self, *names: str, clock: str | None = None) -> str:
+        """A UTC time, or NULL if blank. An impossible one rejects the row. `clock` names a time of day kept apart."""
         raw = self.raw(*names)
         if raw == NULL:
             return "NULL::TIMESTAMP"
-        typed = self._typed(names, ("TIMESTAMP", "DATE"))
-        parse = (lambda _: f"make_timestamp(epoch_us({typed}))") if typed else partial(spellings.time, raw)
-        moment = self.records.parsed("times", None if typed else raw, parse)
+        raw = f"({raw} || coalesce(' ' || {self.text(clock)}, ''))" if clock else raw
+        typed = None if clock else self._typed(names, ("TIMESTAMP", "DATE"))
+        if typed:
+            moment = self.records.parsed("times", None, lambda _: f"make_timestamp(epoch_us({typed}))")
+        else:
+            moment = self.records.parsed("times", raw, partial(spellings.time, raw))
         possible = f"{moment} BETWEEN TIMESTAMP '2015-01-01' AND TIMESTAMP '2100-01-01'"
         unread = f"CASE WHEN {moment} IS NULL THEN NOT {spellings.blank(raw)} ELSE NOT {possible} END"
-        self.records.check(unread, self._shown(names), "is not a possible date or time", spellings.numeric_date(raw))
+        self.records.check(unread, self._shown(names), "is not a possible date or time", dates.in_doubt(raw))
         return moment
+
+    def identifier(self, *names: str) -> str:
+        raw = self.raw(*names)
+        return raw if raw == NULL else spellings.identifier(raw)
 
     def let(self, expression: str) -> str:
         """A short name for an expression that is used several times, so that it is planned and computed once."""

@@ -99,10 +99,11 @@ def _documents(head: bytes) -> list[Any]:
 
 
 def _parsed(text: bytes, *, cut: bool = False) -> Any:
+    """None if the text is not JSON. With `cut`, it may end too soon."""
     try:
-        return from_json(text, allow_partial=cut)
-    except ValueError:
-        return None
+        return from_json(text)
+    except ValueError as error:
+        return from_json(text, allow_partial=True) if cut and str(error).startswith("EOF while") else None
 
 
 def _fault(head: bytes) -> str:

@@ -98,7 +98,10 @@ class Source:
 
     def has_clock_times(self, name: str) -> bool:
         """Whether a time column says more than the day. Midnight on every row says no more."""
-        return any(_CLOCK.search(str(value)) for value in self.values(name))
+        # A sorted file may start with many rows of its first midnight.
+        position = self.header.index(self.column(name)) if self.header and self.column(name) else 0
+        last = [row[position] for row in self.last_rows if len(row) == len(self.header)]
+        return any(_CLOCK.search(str(value)) for value in [*self.values(name), *last])
 
     def sees(self, *names: str) -> bool:
         """Whether the sample has a value at any of these dotted paths. Cheaper than `has` on JSON."""

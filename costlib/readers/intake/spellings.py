@@ -1,15 +1,12 @@
-"""SQL that reads numbers and times as people write them. A clean value takes the first, cheap branch."""
+"""SQL that reads numbers as people write them. A clean value takes the first, cheap branch."""
 
 from dataclasses import dataclass
 
 from costlib import sql
+from costlib.readers.intake import dates
 
-_NUMERIC_DATE = r"^\s*(\d{1,2})[/-](\d{1,2})[/-]\d{2}"
-_CLOCK = (
-    r"(?i)[T ,]+(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?[\s\x{202f}]*([AP]M)?\s*(?:Z|UTC|GMT)?([+-]\d\d:?\d\d)?\s*$"
-)
-_NAMED_DATES = ["%d %b %y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%a %d %b %Y", "%A %B %d %Y", "%A %d %B %Y"]
-_CURRENCY = r"[$€£¥₩%]|^[A-Z]{3}\b|\b[A-Z]{3}$"
+_CURRENCY = r"[A-Z]{0,2}\$|[\p{Sc}%]|^[A-Z]{3}\b|\b[A-Z]{3}$|ms$"
+_NEGATIVE = r"^\s*(?:\((.*)\)|−(.*)|(.*\d)-)\s*$"
 _PADDING = r"[\s\x{a0}\x{202f}''’]"
 
 
@@ -29,13 +26,15 @@ def trimmed(raw: str) -> str:
     return f"CASE WHEN {raw} LIKE ' %' OR {raw} LIKE '% ' THEN nullif(trim({raw}), '') WHEN {raw} <> '' THEN {raw} END"
 
 
+def identifier(raw: str) -> str:
+    """An id, or NULL for a placeholder or a long number that Excel has rounded. Many rows would share either."""
+    useless = f"{blank(raw)} OR lower({raw}) IN ('unknown', 'undefined') OR {raw} LIKE '_%E+__'"
+    return f"CASE WHEN CASE WHEN strlen({raw}) < 13 THEN {useless} END THEN NULL ELSE {trimmed(raw)} END"
+
+
 def marked(raw: str) -> str:
     """Whether a number has a mark that could be either a decimal or a thousands mark."""
     return rf"regexp_matches({raw}, '\d,\d|\d\.\d{{3}}')"
-
-
-def numeric_date(raw: str) -> str:
-    return f"regexp_matches({raw}, '{_NUMERIC_DATE}')"
 
 
 def count(raw: str, style: Style) -> str:
@@ -57,7 +56,7 @@ def whole(number: str, raw: str) -> str:
 
 
 def amount(raw: str, style: Style, sql_type: str) -> str:
-    bare = rf"regexp_replace(regexp_replace({raw}, '{_CURRENCY}', '', 'g'), '^\((.*)\)$', '-\1')"
+    bare = rf"regexp_replace(regexp_replace({raw}, '{_CURRENCY}', '', 'g'), '{_NEGATIVE}', '-\1\2\3')"
     tolerant = f"try_cast({_plain(bare, style.decimal_mark)} AS {sql_type})"
     if style.decimal_mark == ",":
         return tolerant
@@ -65,14 +64,7 @@ def amount(raw: str, style: Style, sql_type: str) -> str:
 
 
 def time(raw: str, style: Style) -> str:
-    """A UTC time, from ISO 8601, Unix time in any unit, an Excel serial or a written date."""
-    zoned = f"make_timestamp(epoch_us(try_cast({raw} AS TIMESTAMPTZ)))"
-    iso = f"""CASE
-        WHEN suffix({raw}, 'Z') AND {raw} >= '2015-' AND {raw} < '2100' THEN try_cast({raw} AS TIMESTAMP)
-        WHEN {raw} NOT LIKE '____-%' THEN {_numeric_time(f"try_cast({raw} AS DOUBLE)")}
-        WHEN NOT (contains({raw}, '+') OR contains({raw}[11:], '-')) THEN try_cast({raw} AS TIMESTAMP)
-        ELSE {zoned} END"""
-    return f"coalesce({iso}, CASE WHEN {raw} <> '' THEN {_written_time(raw, style)} END)"
+    return dates.time(raw, style.day_first)
 
 
 def evidence(counts: list[str], amounts: list[str], times: list[str]) -> dict[str, str]:
@@ -93,7 +85,7 @@ def evidence(counts: list[str], amounts: list[str], times: list[str]) -> dict[st
         "fraction_if_point": example(counts, r"^\s*[1-9]\d{0,2}\.(00[1-9]|0[1-9]\d|[1-9]\d\d)\s*$"),
         "ungrouped": example(counts, r"^\s*\d{4,}\s*$"),
         "amount_with_comma": example(amounts, r"\d,\d{3}\D*$"),
-        "numeric_date": example(times, _NUMERIC_DATE),
+        "numeric_date": example(times, dates.NUMERIC_DATE),
         "day_first": example(times, r"^\s*(1[3-9]|2\d|3[01])[/-](0?[1-9]|1[0-2])[/-]\d{2}"),
         "month_first": example(times, r"^\s*(0?[1-9]|1[0-2])[/-](1[3-9]|2\d|3[01])[/-]\d{2}"),
     }
@@ -109,30 +101,3 @@ def _plain(raw: str, decimal_mark: str | None) -> str:
         rf"regexp_full_match({bare}, '-?[1-9]\d{{0,2}}([{group}]\d{{2,3}})*[{group}]\d{{3}}([{decimal_mark}]\d*)?')"
     )
     return f"replace(CASE WHEN {grouped} THEN replace({bare}, '{group}', '') ELSE {bare} END, '{decimal_mark}', '.')"
-
-
-def _numeric_time(number: str) -> str:
-    return f"""make_timestamp(try_cast(CASE
-        WHEN {number} BETWEEN 1e9 AND 5e9 THEN {number} * 1e6
-        WHEN {number} BETWEEN 1e12 AND 5e12 THEN {number} * 1e3
-        WHEN {number} BETWEEN 1e15 AND 5e15 THEN {number}
-        WHEN {number} BETWEEN 1e18 AND 5e18 THEN {number} / 1e3
-        WHEN {number} BETWEEN 43000 AND 73000 THEN round(({number} - 25569) * 86400) * 1e6 END AS BIGINT))"""
-
-
-def _written_time(raw: str, style: Style) -> str:
-    def clock(group: int) -> str:
-        return f"regexp_extract({raw}, '{_CLOCK}', {group})"
-
-    # Dates with dots are day first wherever they are used.
-    orders = ["%d.%m."] + {None: [], True: ["%d %m "], False: ["%m %d "]}[style.day_first]
-    formats = [order + year for order in orders for year in ("%y", "%Y")] + _NAMED_DATES
-    words = f"trim(regexp_replace(regexp_replace({raw}, '{_CLOCK}', ''), '[-/, ]+', ' ', 'g'))"
-    year_first = f"try_strptime({words}, ['%Y %m %d', '%Y.%m.%d', '%Y%m%d'])"
-    day = f"""CASE WHEN regexp_matches({raw}, '^\\s*\\d{{4}}') THEN {year_first}
-        ELSE try_strptime({words}, [{", ".join(map(sql.text, formats))}]) END"""
-    hour = f"try_cast({clock(1)} AS INT)"
-    hour = f"CASE upper({clock(4)}) WHEN 'AM' THEN {hour} % 12 WHEN 'PM' THEN {hour} % 12 + 12 ELSE {hour} END"
-    seconds = f"coalesce(nullif(replace({clock(3)}, ',', '.'), ''), '00')"
-    of_day = f"coalesce(' ' || {hour} || ':' || {clock(2)} || ':' || {seconds} || {clock(5)}, '')"
-    return f"make_timestamp(epoch_us(try_cast(strftime({day}, '%Y-%m-%d') || {of_day} AS TIMESTAMPTZ)))"

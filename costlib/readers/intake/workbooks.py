@@ -38,7 +38,7 @@ def sheets_as_csv(path: Path, name: str, scratch: Path, allowance: limits.Allowa
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
             for about in workbook.sheets_metadata:
                 if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet:
-                    sheet = workbook.get_sheet_by_name(about.name)
+                    sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
                     found |= {about.name: _written(sheet, scratch / uuid4().hex, allowance)} if sheet.height else {}
     except PasswordError as error:
         raise InputError(f"{name}: the workbook has a password. Save a copy without it.") from error

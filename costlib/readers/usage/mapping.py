@@ -14,6 +14,7 @@ from costlib.readers.intake.records import Node
 from costlib.readers.intake.source import Source, key, label_name
 
 _MEASURE = re.compile(r"(^|_)(tokens?|cost|price|usd|latency|duration|ms|seconds|time|timestamp|at|index)$|^unnamed")
+_TIME_OF_DAY = re.compile(r"\d\d?:\d\d")
 _FRACTION = re.compile(r"-?\d*[.,]\d*[1-9]\d*")
 # The report has dimensions of its own by these names.
 _RESERVED = {"model", "provider", "hour", "day", "week", "month"}
@@ -25,6 +26,7 @@ _SHORTEST_ID = 16
 class Role(Document):
     title: str
     names: list[str]
+    late: tuple[str, ...] = ()
 
 
 class Roles(Sourced):
@@ -50,6 +52,11 @@ def guess_columns(source: Source) -> dict[str, str]:
     columns = dict(_by_name(tuple(source.columns)))
     if "tier" not in columns and _holds_tiers(source, "tier"):
         columns["tier"] = source.column("tier") or ""
+    times = source.values(columns.get("time", ""))
+    if times and _TIME_OF_DAY.match(str(times[0])) and (day := source.column(*roles()["time"].names[::-1])):
+        columns |= {"time": day, "clock": columns["time"]}
+    if key(columns.get("request_id", "")) == "id" and _names_something_else(source, columns):
+        del columns["request_id"]
     return columns
 
 
@@ -102,6 +109,12 @@ def _by_name(names: tuple[str, ...]) -> dict[str, str]:
         for role, usual in roles().items()
     }
     return {role: matches[0] for role, matches in found.items() if matches}
+
+
+def _names_something_else(source: Source, columns: dict[str, str]) -> bool:
+    """A column called just "id" is a user's or a job's if its values mostly recur with other prompts."""
+    ids, prompts = source.values(columns["request_id"]), source.values(columns.get("input", ""))
+    return 2 * len(set(map(str, ids))) <= len(set(map(str, zip(ids, prompts, strict=False))))
 
 
 def _holds_tiers(source: Source, name: str) -> bool:

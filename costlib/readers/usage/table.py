@@ -1,11 +1,13 @@
 """Any other CSV, JSON or Parquet table with token counts."""
 
+from dataclasses import dataclass
+
 from costlib import sql
 from costlib.errors import Question
 from costlib.pricing.buckets import Bucket
 from costlib.pricing.rate import State
 from costlib.readers.contract import ColumnMapping, Format, Reading, ReadOptions
-from costlib.readers.intake.records import NULL, Node
+from costlib.readers.intake.records import Node
 from costlib.readers.intake.source import Source
 from costlib.readers.usage import mapping as mappings
 from costlib.readers.usage.blocks import ASSUMED_FIVE_MINUTES, REMAINDER
@@ -15,85 +17,113 @@ _INSIDE = "Cached tokens are taken to be inside input tokens. If they are extra,
 _EXTRA = "Some rows have more cached than input tokens, so theirs are taken to be extra."
 _NO_CACHE = "The file has no cache column, so all input is priced as uncached."
 _DAILY = "The rows have dates but no times, ids or request counts, so they are read as daily totals."
+_TOTALS = "('Total', 'TOTAL', 'total', 'Grand Total', 'Subtotal')"
 
 
 def mapping_for(source: Source, options: ReadOptions) -> ColumnMapping:
-    return options.mapping or options.remembered.get(mappings.signature(source)) or mappings.guess(source)
+    return _chosen(source, options) or mappings.guess(source)
+
+
+def _chosen(source: Source, options: ReadOptions) -> ColumnMapping | None:
+    return options.mapping or options.remembered.get(mappings.signature(source))
+
+
+@dataclass(frozen=True)
+class _Table:
+    row: Node
+    mapping: ColumnMapping
+    guessed: bool
+
+    def names(self, role: str) -> list[str]:
+        """The role's column. JSON has no header, so its usual keys may also first appear after the sample."""
+        mapped = [self.mapping.columns[role]] if role in self.mapping.columns else []
+        return [*mapped, *mappings.roles()[role].late] if self.guessed and self.row.records.is_json else mapped
+
+    def count(self, role: str) -> str | None:
+        return self.row.count(*names) if role in mappings.roles() and (names := self.names(role)) else None
 
 
 def _read(row: Node, options: ReadOptions) -> Reading:
     source = row.records.source
-    mapping = mapping_for(source, options)
-    _require_counts(source, mapping)
-
-    def column(role: str) -> list[str]:
-        return [mapping.columns[role]] if role in mapping.columns else []
-
-    counts, notices = _counts(row, mapping)
-    dated = bool(column("time")) and not source.has_clock_times(mapping.columns["time"])
-    # Midnight written out on every row is a day only where the rows are known to be totals.
-    dated = dated and bool(column("requests") or ":" not in str(source.values(mapping.columns["time"])))
-    daily_totals = dated and not column("request_id") and not column("requests")
-    limit = str(ANY_PROMPT) if daily_totals else None
-    if column("requests"):
-        counts[Bucket.REQUESTS] = row.count(*column("requests"))
-        limit = f"CASE WHEN {counts[Bucket.REQUESTS]} IS DISTINCT FROM 1 THEN {ANY_PROMPT} END"
-    tier = row.text(*column("tier"))
-    wanted = options.only_labels
-    labels = [name for name in mapping.labels if wanted is None or mappings.label_of(name) in wanted]
-    timed = column("latency_ms") and (wanted is None or "latency_ms" in wanted)
+    table = _Table(row, mapping_for(source, options), guessed=not _chosen(source, options))
+    _check_columns(source, table)
+    counts, notices = _counts(table)
+    time = row.time(*table.names("time"), clock=table.mapping.columns.get("clock"))
+    whole_day = f"{time} = date_trunc('day', {time})" if _has_days(source, table.mapping) else None
+    limit = None
+    if requests := table.count("requests"):
+        counts[Bucket.REQUESTS], limit = requests, f"CASE WHEN {requests} IS DISTINCT FROM 1 THEN {ANY_PROMPT} END"
+    elif whole_day and "request_id" not in table.mapping.columns:
+        notices[_DAILY], limit = whole_day, f"CASE WHEN {whole_day} THEN {ANY_PROMPT} END"
+    model, wanted = row.raw(*table.names("model")), options.only_labels
+    labels = [name for name in table.mapping.labels if wanted is None or mappings.label_of(name) in wanted]
+    timed = table.names("latency_ms") if wanted is None or "latency_ms" in wanted else []
     return usage_rows(
         row,
         options,
         counts,
-        time=row.time(*column("time")),
-        model=row.raw(*column("model")),
-        request_id=row.text(*column("request_id")),
+        time=time,
+        model=model,
+        # A total that has a date, or is in a file that has no lines, is not found by the intake.
+        is_row=f"coalesce({model} NOT IN {_TOTALS}, true)",
+        request_id=row.identifier(*table.names("request_id")),
         id_family=TABLE_IDS,
-        provider=row.raw(*column("provider")),
-        tier=f"CASE WHEN {row.is_true(*column('batch'))} THEN 'batch' ELSE {tier} END" if column("batch") else tier,
-        states={State.REFUSED: refused(row.raw(*column("status")))} if column("status") else None,
-        seconds=str(DAY) if dated else None,
+        provider=row.raw(*table.names("provider")),
+        tier=_tier(table),
+        states={State.REFUSED: refused(row.raw(*table.names("status")))} if table.names("status") else None,
+        seconds=f"CASE WHEN {whole_day} THEN {DAY} END" if whole_day else None,
         prompt_limit=limit,
-        latency_ms=row.amount(*column("latency_ms"), sql_type="DOUBLE", lenient=True) if timed else None,
-        reported_cost=row.amount(*column("cost"), lenient=True) if column("cost") else None,
+        latency_ms=row.amount(*timed, sql_type="DOUBLE", lenient=True) if timed else None,
+        reported_cost=row.amount(*table.names("cost"), lenient=True) if table.names("cost") else None,
         labels=mappings.labels_of(row, labels),
-        notices=notices | ({_DAILY: "true"} if daily_totals else {}),
+        notices=notices,
     )
 
 
-def _require_counts(source: Source, mapping: ColumnMapping) -> None:
-    if unknown := [name for name in [*mapping.columns.values(), *mapping.labels] if not source.has(name)]:
+def _has_days(source: Source, mapping: ColumnMapping) -> bool:
+    """Midnight written out on every row is a day only where the rows are known to be totals."""
+    time = mapping.columns.get("time")
+    if not time or "clock" in mapping.columns or source.has_clock_times(time):
+        return False
+    return "requests" in mapping.columns or ":" not in str(source.values(time))
+
+
+def _tier(table: _Table) -> str:
+    tier, batch = table.row.text(*table.names("tier")), table.names("batch")
+    return f"CASE WHEN {table.row.is_true(*batch)} THEN 'batch' ELSE {tier} END" if batch else tier
+
+
+def _check_columns(source: Source, table: _Table) -> None:
+    columns = table.mapping.columns
+    if unknown := [role for role in columns if role not in mappings.roles()]:
+        raise Question(f"The mapping names {unknown[0]}, which is not one of {', '.join(mappings.roles())}.", "mapping")
+    if unknown := [name for name in [*columns.values(), *table.mapping.labels] if not source.has(name)]:
         raise Question(f"{source.name}: it has no column called {unknown[0]}.", "mapping")
-    embeddings = all("embed" in str(name) for name in source.values(mapping.columns.get("model", "")) or [""])
+    embeddings = all("embed" in str(name) for name in source.values(columns.get("model", "")) or [""])
     for role in ["input"] if embeddings else ["input", "output"]:
-        if role not in mapping.columns:
+        if role not in columns:
             raise Question(f"{source.name}: no column of {role} tokens was found, such as {role}_tokens.", "mapping")
+    for role, name in columns.items() if table.guessed else ():
+        if role != "request_id" and source.values(f"{name} (2)") not in ([], source.values(name)):
+            raise Question(f"{source.name}: two columns are called {name}, and their values differ.", "mapping")
 
 
-def _counts(row: Node, mapping: ColumnMapping) -> tuple[Counts, dict[str, str]]:
+def _counts(table: _Table) -> tuple[Counts, dict[str, str]]:
     """The counts, and the notices on how they were taken."""
-
-    def count(role: str) -> str | None:
-        if role in mapping.columns:
-            return row.count(mapping.columns[role])
-        # JSON has no header, so a cache count may first appear after the sample.
-        if row.records.is_json and role in ("cache_read", "cache_write"):
-            return row.count(*(name.replace(" ", "_") for name in mappings.roles()[role].names[:4]))
-        return None
-
-    given = {bucket: value for bucket in Bucket if (value := count(bucket.value)) and bucket is not Bucket.REQUESTS}
-    counts = {Bucket.OUTPUT: f"try_cast({NULL} AS BIGINT)"} | given
-    prompt, output, total = counts[Bucket.INPUT], counts[Bucket.OUTPUT], count("total")
+    given = {bucket: value for bucket in Bucket if bucket is not Bucket.REQUESTS and (value := table.count(bucket))}
+    counts = {Bucket.OUTPUT: "NULL::BIGINT"} | given
+    prompt, output, total = counts[Bucket.INPUT], counts[Bucket.OUTPUT], table.count("total")
     cached = sql.total(counts[bucket] for bucket in (Bucket.CACHE_READ, Bucket.CACHE_WRITE) if bucket in counts)
-    notices = {_NO_CACHE: "true"} if "cache_read" not in mapping.columns else {}
-    if mapping.cached_inside_input is None:
+    notices = {}
+    if "cache_read" not in table.mapping.columns:
+        notices[_NO_CACHE] = f"{counts.get(Bucket.CACHE_READ, 'NULL')} IS NULL"
+    if table.mapping.cached_inside_input is None:
         proved = f" OR {total} = {prompt} + {cached} + {output}" if total else ""
         extra = f"coalesce({cached} > {prompt}{proved}, false)"
         notices |= {_INSIDE: f"{cached} > 0 AND NOT {extra}", _EXTRA: f"{cached} > {prompt}"}
     else:
-        extra = str(not mapping.cached_inside_input)
-    counts[Bucket.INPUT] = f"({prompt} + CASE WHEN {extra} THEN {cached} ELSE 0 END)"
+        extra = str(not table.mapping.cached_inside_input)
+    counts[Bucket.INPUT] = table.row.let(f"({prompt} + CASE WHEN {extra} THEN {cached} ELSE 0 END)")
     if reasoning := counts.get(Bucket.REASONING):
         proved = f" OR {total} = {counts[Bucket.INPUT]} + {output} + {reasoning}" if total else ""
         counts[Bucket.OUTPUT] = f"({output} + CASE WHEN {reasoning} > {output}{proved} THEN {reasoning} ELSE 0 END)"

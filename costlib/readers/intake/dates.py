@@ -1,0 +1,71 @@
+"""SQL that reads times as people and programs write them. ISO 8601 takes the first, cheap branch."""
+
+from costlib import sql
+
+# A date whose day and month could be either way round.
+NUMERIC_DATE = r"^\s*(\d{1,2})[/-](\d{1,2})[/-]\d{2}"
+_PARTS = ["day", "hour", "minute", "second", "half", "zone", "year"]
+_WRITTEN = (
+    r"(?i)^\s*(.*?)(?:(?:[T ,:@]| at )+(\d{1,2})[:h](\d\d)(?::(\d\d(?:[.,]\d+)?))?[\s\x{202f}]*(?:([AP])\.?M\.?)?"
+    r"\s*(?:Z|UTC|GMT)?([+-]\d\d?(?::?\d\d)?|[A-Z_/]*)(?:\s*[(\[].*[)\]]| [A-Z]+)?( \d{4})?)?\s*$"
+)
+_NAMED_DATES = ["%d %b %y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y"]
+_ORNAMENTS = r"(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(\d)(?:st|nd|rd|th|日)|(sep)t\b"
+# Only abbreviations with one meaning: CST, IST and BST each have several.
+_ZONES = {"": "+00", "PST": "-08", "PDT": "-07", "MST": "-07", "MDT": "-06", "CDT": "-05", "EST": "-05", "EDT": "-04"}
+_ZONES |= {"CET": "+01", "CEST": "+02", "EET": "+02", "EEST": "+03", "JST": "+09", "AEST": "+10", "AEDT": "+11"}
+
+
+def time(raw: str, day_first: bool | None) -> str:
+    """A UTC time, from ISO 8601, Unix time in any unit, an Excel serial or a written date."""
+    # A cast to TIMESTAMP drops an offset, a zone's name or "PM" without a word.
+    iso = f"""CASE
+        WHEN suffix({raw}, 'Z') AND {raw} >= '2015-' AND {raw} < '2100' THEN try_cast({raw} AS TIMESTAMP)
+        WHEN {raw} NOT LIKE '____-%' THEN {_numeric(f"try_cast(replace({raw}, ',', '.') AS DOUBLE)")}
+        WHEN suffix({raw}, '+00:00') OR suffix({raw}, ' UTC') AND NOT contains({raw}, 'M')
+            THEN try_cast({raw} AS TIMESTAMP)
+        WHEN {raw}[-1] NOT BETWEEN '0' AND '9' THEN NULL
+        WHEN NOT (contains({raw}, '+') OR contains({raw}[11:], '-')) THEN try_cast({raw} AS TIMESTAMP)
+        ELSE {_in_utc(raw)} END"""
+    return f"coalesce({iso}, CASE WHEN {raw} <> '' THEN {_written(raw, day_first)} END)"
+
+
+def in_doubt(raw: str) -> str:
+    return f"regexp_matches({raw}, '{NUMERIC_DATE}')"
+
+
+def _in_utc(text: str) -> str:
+    return f"make_timestamp(epoch_us(try(({text})::TIMESTAMPTZ)))"
+
+
+def _numeric(number: str) -> str:
+    return f"""make_timestamp(try_cast(CASE
+        WHEN {number} BETWEEN 1e9 AND 5e9 THEN {number} * 1e6
+        WHEN {number} BETWEEN 1e12 AND 5e12 THEN {number} * 1e3
+        WHEN {number} BETWEEN 1e15 AND 5e15 THEN {number}
+        WHEN {number} BETWEEN 1e18 AND 5e18 THEN {number} / 1e3
+        WHEN {number} BETWEEN 43000 AND 73000 THEN round(({number} - 25569) * 86400) * 1e6 END AS BIGINT))"""
+
+
+def _written(raw: str, day_first: bool | None) -> str:
+    hour = "try_cast(part.hour AS INT)"
+    hour = f"CASE upper(part.half) WHEN 'A' THEN {hour} % 12 WHEN 'P' THEN {hour} % 12 + 12 ELSE {hour} END"
+    second = "coalesce(nullif(replace(part.second, ',', '.'), ''), '00')"
+    named = " ".join(f"WHEN '{name}' THEN '{offset}'" for name, offset in _ZONES.items())
+    other = r"""CASE WHEN contains(part.zone, '/') THEN ' ' || part.zone
+        WHEN part.zone < 'A' THEN regexp_replace(part.zone, '^(.)(\d)(:|$)', '\10\2\3') ELSE '?' END"""
+    clock = f"' ' || {hour} || ':' || part.minute || ':' || {second} || CASE part.zone {named} ELSE {other} END"
+    moment = _in_utc(f"{_day(day_first)}::DATE || coalesce({clock}, ' 00:00:00+00')")
+    # The lambda names the parts, so that the pattern is matched once.
+    return f"list_transform([regexp_extract({raw}, '{_WRITTEN}', {_PARTS})], lambda part: {moment})[1]"
+
+
+def _day(day_first: bool | None) -> str:
+    bare = rf"regexp_replace(part.day || part.year, '{_ORNAMENTS}', '\1\2', 'g')"
+    words = f"trim(regexp_replace({bare}, '[-/, 年月]+|\\. |\\.$', ' ', 'g'))"
+    # Dates with dots are day first wherever they are used.
+    orders = ["%d.%m."] + {None: [], True: ["%d %m "], False: ["%m %d "]}[day_first]
+    formats = [order + year for order in orders for year in ("%y", "%Y")] + _NAMED_DATES
+    year_first = ["%Y %m %d", "%Y.%m.%d", "%Y%m%d"]
+    return rf"""(CASE WHEN regexp_matches(part.day, '^\d{{4}}') THEN try_strptime({words}, {year_first})
+        ELSE try_strptime({words}, [{", ".join(map(sql.text, formats))}]) END)"""
