@@ -69,6 +69,7 @@ def frontier(comparison: Comparison, palette: Palette) -> go.Figure:
         line={"color": GREY, "dash": "dot"},
         marker={"symbol": "circle-open", "size": 26},
         hoverinfo="skip",
+        cliponaxis=False,
     )
     points = [_point(comparison, result, palette, result in efficient) for result in comparison.results]
     bar = comparison.scenario.quality_bar
@@ -117,6 +118,7 @@ def _point(comparison: Comparison, result: Result, palette: Palette, efficient: 
         customdata=[label(f"{text}. {'On the frontier' if efficient else 'Another is no worse on both'}.")],
         hovertemplate="%{customdata}",
         mode="markers",
+        cliponaxis=False,
         **_style(comparison, result, palette, size=13),
     )
 
@@ -129,7 +131,7 @@ def _style(comparison: Comparison, result: Result, palette: Palette, size: int =
 
 def _faint(colour: str) -> str:
     red, green, blue = bytes.fromhex(colour.removeprefix("#"))
-    return f"rgba({red}, {green}, {blue}, 0.12)"
+    return f"rgba({red}, {green}, {blue}, 0.08)"
 
 
 def _short(name: str) -> str:

@@ -9,7 +9,6 @@ from costlib.planning.comparison.results import Comparison
 from costlib.planning.comparison.what_if import Effect
 from costlib.planning.tokenizers import Count
 from costlib.pricing.buckets import Bucket
-from costlib.pricing.money import percent
 from costlib.reports import comparison_words as words
 from costlib.reports.table import Column, Table
 
@@ -93,7 +92,7 @@ def measured(evidence: Evidence) -> Table:
         sizes = [s.model, s.tasks, round(s.turns, 2), round(s.sent), round(s.received), s.cost, s.p90]
         if not judged:
             return [*sizes, words.money_range(s.cost_range)]
-        rates = " to ".join(map(percent, s.success_range or ()))
+        rates = words.share_range(s.success_range)
         return [*sizes, s.success_rate, rates, s.per_success, words.money_range(s.per_success_range)]
 
     return Table(columns, [row(sample) for sample in evidence.samples])

@@ -7,6 +7,7 @@ from costlib.planning.comparison import break_evens
 from costlib.planning.comparison.drivers import blended_price
 from costlib.planning.comparison.evidence import MIN_TASKS, Evidence
 from costlib.planning.comparison.results import Comparison, Result
+from costlib.planning.comparison.scenario import Measured
 from costlib.planning.intervals import Interval
 from costlib.pricing.buckets import TITLES, Bucket
 from costlib.pricing.money import count, money, percent, plural
@@ -81,7 +82,7 @@ def assumptions(comparison: Comparison) -> list[str]:
     escalated = f"A failure is escalated once, for {money(scenario.escalation_cost)}, and that finishes the task."
     margins = f"tokens may be {percent(scenario.token_margin)} off"
     margins += f" and success rates {count(scenario.success_margin * 100)} points" if comparison.by_success else ""
-    logged = "; ".join(f"{m.name}, {plural(m.measured.tasks, 'task')}" for m in models if m.measured)
+    logged = "; ".join(_sample_size(model.name, model.measured) for model in models if model.measured)
     lines = {
         ILLUSTRATIVE: scenario.illustrative,
         "Every turn sends the whole history and tool results again. Reasoning is billed as output, once.": True,
@@ -125,11 +126,20 @@ def finding(evidence: Evidence) -> str:
     return f"{best.model} was cheapest, at {cost} against {rival}. The gap is more than chance."
 
 
+def share_range(bounds: tuple[Decimal, Decimal | None] | None) -> str:
+    return " to ".join(map(percent, bounds or ()))
+
+
 def money_range(interval: Interval | None, times: Decimal | int = 1) -> str:
     if interval is None:
         return "no range"
     low = money(interval.low * times, compact=True)
     return f"{low} or more" if interval.high is None else f"{low} to {money(interval.high * times, compact=True)}"
+
+
+def _sample_size(name: str, logged: Measured) -> str:
+    success = f" (success {share_range(logged.success_range)})" if logged.success_range else ""
+    return f"{name}, {plural(logged.tasks, 'task')}{success}"
 
 
 def _names(results: list[Result]) -> str:

@@ -1,6 +1,7 @@
 """Measures models from the ledger or an uploaded evaluation log, and hands the result to the comparison."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -99,11 +100,11 @@ def _opened(file: UploadedFile) -> Ledger | None:
 def _read(file: UploadedFile, options: ReadOptions, source: object) -> _Log:
     folder = TemporaryDirectory(prefix="costlib-")
     workspace = Workspace(Path(folder.name) / "workspace", durable=False)
-    options = replace(undated_is_today(options), remembered=session.workspace().load(Mappings, MAPPINGS).by_header)
+    options = replace(options, remembered=session.workspace().load(Mappings, MAPPINGS).by_header)
     # The copy may hold prompts, so it goes as soon as the counts are read.
     with st.spinner("Reading the log…"), workspace.scratch() as scratch:
         (scratch / "log").write_bytes(file.getbuffer())
-        import_files(workspace, [(scratch / "log", file.name)], options, kinds=("usage",))
+        undated_is_today(partial(import_files, workspace, [(scratch / "log", file.name)], kinds=("usage",)), options)
     return _Log(source, Ledger(workspace, session.book()), folder)
 
 

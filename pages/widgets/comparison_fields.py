@@ -8,7 +8,7 @@ import streamlit as st
 from pydantic import BaseModel, ValidationError
 from streamlit.delta_generator import DeltaGenerator
 
-from costlib.planning.comparison.scenario import Scenario, parse
+from costlib.planning.comparison.scenario import WHOLE, Scenario, parse
 from pages.widgets.scenarios import Scenarios
 from pages.widgets.text import plain
 
@@ -60,5 +60,6 @@ class Inputs:
         except ValidationError as error:
             for fault in error.errors():
                 cause = "fill this in" if fault["type"] == "missing" else fault["msg"].removeprefix("Value error, ")
+                cause = cause.replace(WHOLE, "100%")
                 self.places.get(fault["loc"], elsewhere).error(plain(f"{cause[0].upper()}{cause[1:]}."))
             return None

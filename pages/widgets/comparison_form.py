@@ -33,6 +33,8 @@ def choose_models(opened: Scenario, key: str) -> Scenario:
         placeholder="Choose two to six, or type a name of your own",
         accept_new_options=True,
         select_all=False,
+        wrap=True,
+        width=600,
     )
     return COMPARISONS.latest.choosing(names)
 
@@ -97,7 +99,7 @@ def _card(inputs: Inputs, model: Candidate) -> Fields:
     with st.container(border=True, gap="xsmall"):
         st.markdown(f"**{plain(model.name)}**")
         if model.rates or not listed.effective:
-            basis = "At your own rates" if model.rates else "Not in the price list. Give its rates under More"
+            basis = "At your own rates" if model.rates else "Not in the price list. Give its rates below"
         else:
             basis = f"{price(listed.quoted(Bucket.INPUT))} in, {price(listed.quoted(Bucket.OUTPUT))} out per 1M"
         logged = f" From {plural(model.measured.tasks, 'task')}." if model.measured else ""
@@ -106,7 +108,7 @@ def _card(inputs: Inputs, model: Candidate) -> Fields:
         with st.grid(3, min_column_width=80, gap="xsmall"):
             for name, title in TASK_TITLES.items():
                 inputs.number(name, title, step=1.0 if name == "turns" else 50.0)
-        with st.expander("More: caching, tier and rates", type="compact"):
+        with st.expander("More: caching, tier and rates", bool(model.model and not listed.effective), type="compact"):
             _more(inputs, model)
         inputs.places[inputs.path] = inputs.places[*inputs.path, "rates"] = st.empty()
     inputs.values["measured"] = model.still_measured(inputs.values)

@@ -77,7 +77,7 @@ def _bridge(comparison: Comparison) -> None:
             start, end = _pick("From", comparison, 1), _pick("To", comparison, 0)
     with place:
         display.chart(charts.bridge(comparison, start, end), "From one model's cost to another's, driver by driver")
-        st.caption("Each step is averaged over every order of the drivers, and the steps add up to the gap.")
+        st.caption("The steps add up to the gap, whatever their order.")
 
 
 def _pick(label: str, comparison: Comparison, default: int) -> Result:

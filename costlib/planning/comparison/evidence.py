@@ -1,15 +1,15 @@
 """What a log shows of each model's tasks, how sure that is, and which models it cannot tell apart."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from decimal import Decimal
 from importlib import import_module
 from itertools import combinations
-from typing import Any
+from typing import Any, TypeVar
 
-from costlib.errors import InputError
+from costlib.errors import InputError, Question
 from costlib.ledger.importing import File
 from costlib.ledger.ledger import Ledger
 from costlib.ledger.manifest import Attribution
@@ -23,6 +23,7 @@ from costlib.pricing.money import plural
 from costlib.pricing.rate import PriceKey
 from costlib.readers.contract import ReadOptions
 
+T = TypeVar("T")
 # A bootstrap of fewer tasks than this is too sure of itself.
 MIN_TASKS = 10
 MAX_MEASURED = 24
@@ -90,18 +91,26 @@ def measure(ledger: Ledger, labels: TaskLabels, selection: Selection | None = No
 
 def measure_files(files: Sequence[File], labels: TaskLabels, options: ReadOptions, given: Attribution) -> Evidence:
     """Measures `files`, or with none the stored workspace."""
-    options = replace(undated_is_today(options), only_labels=labels.worth_reading())
+
+    def read(options: ReadOptions) -> Evidence:
+        with open_ledger(files, options, given) as (ledger, notices):
+            evidence = measure(ledger, labels.guessed(ledger.labels))
+        return replace(evidence, notices=notices + evidence.notices)
+
     with ThreadPoolExecutor(1) as background:
         # SciPy loads while DuckDB reads the files.
         background.submit(import_module, "scipy.stats")
-        with open_ledger(files, options, given) as (ledger, notices):
-            evidence = measure(ledger, labels.guessed(ledger.labels))
-    return replace(evidence, notices=notices + evidence.notices)
+        return undated_is_today(read, replace(options, only_labels=labels.worth_reading()))
 
 
-def undated_is_today(options: ReadOptions) -> ReadOptions:
+def undated_is_today(read: Callable[[ReadOptions], T], options: ReadOptions) -> T:
     """An evaluation log often has no times, and a choice of model is about today's prices."""
-    return replace(options, date=options.date or datetime.now(UTC).date())
+    try:
+        return read(options)
+    except Question as question:
+        if question.option != "date":
+            raise
+    return read(replace(options, date=datetime.now(UTC).date()))
 
 
 def _sample(ledger: Ledger, sums: TaskSums, row: dict[str, Any]) -> Sample:
@@ -129,16 +138,20 @@ def _sample(ledger: Ledger, sums: TaskSums, row: dict[str, Any]) -> Sample:
 
 
 def _differ(sums: TaskSums, one: Sample, other: Sample, by_success: bool) -> bool:
-    """Whether the interval of the gap between their costs leaves out zero."""
-    if min(sample.judged if by_success else sample.tasks for sample in (one, other)) < MIN_TASKS:
+    """Whether their intervals are apart, or failing that, whether the interval of the gap leaves out zero."""
+    if any(min(s.judged if by_success else s.tasks, len(sums.groups[s.model])) < MIN_TASKS for s in (one, other)):
         return False
+    ranges = [sample.per_success_range if by_success else sample.cost_range for sample in (one, other)]
+    lower, upper = sorted((found or Interval(Decimal(0), None) for found in ranges), key=lambda found: found.low)
+    if lower.high is not None and lower.high < upper.low:
+        return True
     sides = sums.groups[one.model], sums.groups[other.model]
     numbers = sorted(sides[0].keys() | sides[1].keys())
     figures = ("judged_cost", "successes") if by_success else ("cost", "tasks")
     columns = [[side[n][figure] if n in side else 0 for n in numbers] for side in sides for figure in figures]
     # Cross-multiplied, so that a resample with no success divides by nothing.
     gap = bootstrap(lambda cost, done, other_cost, other_done: cost * other_done - other_cost * done, *columns)
-    return len(numbers) >= MIN_TASKS and gap is not None and (gap.low > 0 or (gap.high or 0) < 0)
+    return gap is not None and (gap.low > 0 or (gap.high or 0) < 0)
 
 
 def _notices(sums: TaskSums, labels: TaskLabels) -> list[str]:

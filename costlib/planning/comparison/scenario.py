@@ -13,6 +13,8 @@ from costlib.pricing.own import TokenRates
 MAX_MODELS = 6
 MAX_TURNS = 1000
 MAX_TOKENS = 20_000_000
+# A file gives shares, and the page percentages.
+WHOLE = "1 (100%)"
 # The same for every model, so that it says nothing about any of them.
 _STARTING_TASK: dict[str, Any] = {"prompt_tokens": 2000, "answer_tokens": 500}
 TASK_FIELDS = ("prompt_tokens", "answer_tokens", "reasoning_tokens", "turns", "tool_call_tokens", "tool_result_tokens")
@@ -31,8 +33,8 @@ def _between(low: str | int, high: int, rule: str = "") -> AfterValidator:
 # Means over many tasks, so they need not be whole.
 Tokens = Annotated[Decimal, _between(0, MAX_TOKENS)]
 Dollars = Annotated[Decimal, _between(0, 1_000_000)]
-Share = Annotated[Decimal, _between(0, 1, "from 0 to 1 (100%)")]
-SuccessRate = Annotated[Decimal, _between("0.000001", 1, "above 0 and at most 1 (100%)")]
+Share = Annotated[Decimal, _between(0, 1, f"from 0 to {WHOLE}")]
+SuccessRate = Annotated[Decimal, _between("0.000001", 1, f"above 0 and at most {WHOLE}")]
 Bound = Annotated[Decimal, _between(0, 10**9)]
 OnFailure = Literal["retry", "escalate"]
 

@@ -59,8 +59,12 @@ def _attempts(ledger: Ledger, labels: TaskLabels, selection: Selection | None) -
     def total(*buckets: Bucket) -> str:
         return tokens(buckets) if set(buckets) & set(ledger.buckets) else "0"
 
+    words, word = conventions(), f"lower(trim({outcome}))"
+    # 1 is a success, 0 a failure and -1 any other word.
+    ended = f"""CASE WHEN {word} IN {sql.texts(words.successes)} THEN 1
+        WHEN {word} IN {sql.texts(words.failures)} THEN 0 WHEN {outcome} IS NOT NULL THEN -1 END"""
     # Calls with the same time keep the order of the file.
-    calls = f"""SELECT *, hash({task}) AS task, {attempt} AS try, {outcome} AS ended, {ledger.cost()} AS price,
+    calls = f"""SELECT *, hash({task}) AS task, hash({attempt}) AS try, {ended} AS ended, {ledger.cost()} AS price,
         (epoch_us(time)::HUGEINT << 40) + position AS place, state <> '{State.REFUSED}' AS served,
         greatest(requests, 1) AS calls FROM {ledger.requests(selection)} WHERE {task} IS NOT NULL"""
     served = {
@@ -76,8 +80,6 @@ def _attempts(ledger: Ledger, labels: TaskLabels, selection: Selection | None) -
     }
     columns = {name: f"({value} FILTER (served))::BIGINT" for name, value in served.items()}
     columns |= {"cost": "CASE WHEN count(price) = count(*) THEN sum(price) END", "outcome": "arg_max(ended, place)"}
-    words, word = conventions(), "lower(trim(outcome))"
-    return f"""SELECT *, CASE WHEN {word} IN {sql.texts(words.successes)} THEN true
-            WHEN {word} IN {sql.texts(words.failures)} THEN false END AS success
+    return f"""SELECT *, nullif(outcome, -1)::BOOL AS success
         FROM (SELECT coalesce(model, '(no model)') AS model, task, {sql.select_list(columns)}
             FROM ({calls}) GROUP BY model, task, try)"""

@@ -1,0 +1,51 @@
+from playwright.sync_api import expect
+
+from benchmarks.dashboard import settle
+
+LOG = "model,task_id,input_tokens,output_tokens,passed\n" + "".join(
+    f"{model},t{n},{1000 + n},100,{n % 4 > 0}\n" for model in ("gpt-4o", "gpt-4o-mini") for n in range(20)
+)
+
+
+def test_from_choosing_models_to_the_downloaded_note(page, url, tmp_path):
+    page.goto(f"{url}/model_comparison")
+    expect(page.get_by_text("Model B costs 65% less")).to_be_visible()
+    settle(page)
+    for model in ("openai/gpt-4o", "anthropic/claude-sonnet-4-5"):
+        page.get_by_role("combobox", name="Models").click()
+        page.get_by_role("combobox", name="Models").fill(model)
+        page.get_by_role("option", name=model, exact=True).click()
+        settle(page)
+    page.keyboard.press("Escape")
+    expect(page.get_by_text("openai/gpt-4o costs 33% less per attempt")).to_be_visible()
+    for position, rate in enumerate(("45", "90")):
+        box = page.get_by_role("spinbutton", name="Success rate, %").nth(position)
+        box.fill(rate)
+        box.press("Enter")
+        settle(page)
+    verdict = "anthropic/claude-sonnet-4-5 costs 25% less per success"
+    expect(page.get_by_text(verdict)).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Decision note").click()
+    download.value.save_as(tmp_path / "note.html")
+
+    note, requests, errors = page.context.new_page(), [], []
+    note.on("request", lambda request: requests.append(request.url))
+    note.on("console", lambda message: errors.append(message.text))
+    note.goto((tmp_path / "note.html").as_uri())
+    expect(note.get_by_text(verdict)).to_be_visible()
+    expect(note.get_by_text("Prices as of")).to_be_visible()
+    expect(note.locator(".js-plotly-plot")).to_have_count(3)
+    assert (requests, errors) == ([(tmp_path / "note.html").as_uri()], [])
+
+
+def test_an_uploaded_log_is_measured_and_not_stored(page, url, write, workspace):
+    page.goto(f"{url}/model_comparison")
+    settle(page)
+    page.get_by_role("tab", name="Measure from usage").click()
+    settle(page)
+    panel = page.get_by_role("tabpanel").filter(has_text="An evaluation log")
+    panel.locator("input[type=file]").set_input_files(write(LOG, "evaluation.csv"))
+    page.get_by_role("button", name="Compare these models").click()
+    expect(page.get_by_text("gpt-4o-mini costs 95% less per success than gpt-4o")).to_be_visible()
+    assert not workspace.manifest().imports

@@ -1,0 +1,75 @@
+import pytest
+
+from costlib.documents import to_link
+from costlib.ledger.importing import import_files
+from costlib.planning.comparison.scenario import example
+
+LOG = "timestamp,model,task_id,input_tokens,output_tokens,outcome\n" + "".join(
+    f"2026-07-01T10:00:00Z,{model},t{n},{1000 + n},100,{n % 4 > 0}\n" for model in ("gpt-4o", "o3") for n in range(20)
+)
+TABS = ["Drivers", "Quality and break-evens", "Context growth", "Levers", "Measure from usage", "Tokenizers"]
+
+
+def verdict(app):
+    assert not app.exception
+    return next(text.value for text in app.markdown if text.value.startswith("#####")).replace("\\", "")
+
+
+def labelled(widgets, label):
+    return [widget for widget in widgets if widget.label.replace("\\", "") == label]
+
+
+def on_tab(app, name):
+    app.session_state["comparison:view"] = name
+    return app.run()
+
+
+@pytest.fixture
+def app(open_page):
+    return open_page("model_comparison")
+
+
+def test_opens_on_the_illustrative_example(app):
+    assert "Model B costs 65% less per success than Model A: $0.00145 against $0.0042" in verdict(app)
+    assert any("Illustrative" in text.value for text in app.markdown)
+
+
+def test_real_models_are_compared_per_attempt_until_they_have_success_rates(app):
+    app.multiselect[0].set_value(["openai/gpt-4o", "openai/gpt-4o-mini"]).run()
+    assert "openai/gpt-4o-mini costs 96% less per attempt" in verdict(app)
+    for box, rate in zip(labelled(app.number_input, "Success rate, %"), (100, 2), strict=True):
+        box.set_value(rate)
+    assert "openai/gpt-4o costs 55% less per success" in verdict(app.run())
+
+
+@pytest.mark.parametrize("rate", [0, 120])
+def test_an_impossible_success_rate_gets_a_message_at_its_field(app, rate):
+    labelled(app.number_input, "Success rate, %")[0].set_value(rate).run()
+    assert [error.value for error in app.error] == ["Must be above 0 and at most 100%."]
+    assert not app.metric
+
+
+@pytest.mark.parametrize("models", [[], ["openai/gpt-4o"], ["mystery"]], ids=["example", "one", "unpriced"])
+def test_every_tab_opens_from_a_link(app, models):
+    del app.session_state["comparison:start"]
+    app.query_params["comparison"] = to_link(example().choosing(models))
+    for name in TABS:
+        assert verdict(on_tab(app, name)) and not app.error
+    assert app.multiselect[0].value == models
+
+
+def test_measured_usage_enters_the_comparison_in_one_click(workspace, write, open_page):
+    import_files(workspace, [write(LOG, "log.csv")])
+    app = on_tab(open_page("model_comparison"), "Measure from usage")
+    labelled(app.button, "Compare these models")[0].click()
+    on_tab(app, "Measure from usage")
+    assert "o3 costs 7% less per success than gpt-4o: $0.00376 against $0.00403" in verdict(app)
+    assert all(model.measured for model in app.session_state["comparison:latest"].models)
+
+
+def test_entered_token_counts_resize_the_prompts(app):
+    for box, tokens in zip(labelled(app.number_input, "Its count"), (100, 200), strict=True):
+        box.set_value(tokens)
+    labelled(app.button, "Count tokens")[0].click().run()
+    labelled(app.button, "Use in the comparison")[0].click().run()
+    assert "$0.00345 against $0.0042" in verdict(app)
