@@ -1,0 +1,69 @@
+"""`costlib bill` and `costlib reconcile`."""
+
+from datetime import datetime
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from costlib.cli import options as shared
+
+
+def bill(
+    files: shared.Files = None,
+    day: shared.Day = None,
+    day_first: shared.DayFirst = None,
+    decimal_mark: shared.DecimalMark = None,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Total cloud and vendor bills, and find their AI spend. Stores nothing."""
+    from costlib.cli import output
+    from costlib.reports import bill_report
+
+    result = bill_report.bill(*files or (), options=shared.read_options(day, day_first, decimal_mark))
+    if as_json:
+        output.print_json(result.to_dict())
+        return
+    for table in result.tables:
+        output.print_table(table)
+    output.print_notes(result.notices)
+
+
+def reconcile(
+    files: shared.Files = None,
+    bill: Annotated[
+        list[Path] | None, typer.Option(help="A bill or a folder of bills. By default, those stored.")
+    ] = None,
+    by: Annotated[str, typer.Option(help="provider, model, kind or day, with commas.")] = "provider,model,kind",
+    month: Annotated[datetime | None, typer.Option(formats=["%Y-%m"], help="Compare only this month.")] = None,
+    tolerance: Annotated[float, typer.Option(min=0, max=100, help="The drift to flag, in percent.")] = 0.5,
+    model: shared.Model = None,
+    provider: shared.Provider = None,
+    day: shared.Day = None,
+    day_first: shared.DayFirst = None,
+    decimal_mark: shared.DecimalMark = None,
+    mapping: shared.Columns = None,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Explain the difference between usage files and a bill. Stores nothing."""
+    from costlib.cli import output
+    from costlib.ledger.manifest import Attribution
+    from costlib.ledger.periods import month_of
+    from costlib.reports.reconciliation_report import reconciliation
+
+    result = reconciliation(
+        *files or (),
+        bills=bill or (),
+        by=by,
+        period=month_of(month.date()) if month else None,
+        tolerance=Decimal(str(tolerance)) / 100,
+        attribution=Attribution(model=model, provider=provider),
+        options=shared.read_options(day, day_first, decimal_mark, mapping),
+    )
+    if as_json:
+        output.print_json(result.to_dict())
+        return
+    for table in result.tables():
+        output.print_table(table)
+    output.print_notes(result.sentences())

@@ -1,0 +1,1 @@
+"""Stored bills: which lines count, and what each one pays for."""

@@ -1,0 +1,134 @@
+"""What a bill's meter pays for, by the patterns in `data/meters.yaml`."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from costlib.documents import Document, rules
+from costlib.pricing.buckets import Bucket
+from costlib.pricing.corrections import PROVISIONED, STANDARD, Sourced
+
+# Real names are far shorter, and the patterns' time grows with the length.
+MAX_CHARACTERS = 300
+# A long pattern is written over several lines.
+Pattern = Annotated[re.Pattern[str], BeforeValidator(lambda text: text.replace("\n", ""))]
+Rewrites = Sequence[tuple[Pattern, str]]
+
+
+class Case(Document):
+    value: str = Field(alias="is")
+    when: Pattern
+
+
+class Patterns(Sourced):
+    ai: Pattern
+    provisioned: Pattern
+    not_tokens: Pattern
+    token_units: Pattern
+    unsplit: Pattern
+    kinds: list[Case]
+    modalities: list[Case]
+    tiers: list[Case]
+    scopes: list[Case]
+    long_context: Pattern
+    blocks: list[Case]
+    models: dict[str, Rewrites]
+    spellings: Rewrites
+    snapshot: Pattern
+
+
+class Pays(StrEnum):
+    """What an AI line pays for."""
+
+    TOKENS = "tokens"
+    PROVISIONED = "provisioned capacity"
+    NOT_TOKENS = "not tokens"
+
+
+@dataclass(frozen=True)
+class Meter:
+    """An AI meter. One that pays for tokens and has no `bucket` does not say which."""
+
+    pays: Pays
+    model: str | None = None
+    bucket: Bucket | None = None
+    tier: str = STANDARD
+    scope: str | None = None
+    long_context: bool = False
+    # Tokens in one unit of the quantity, where the quantity counts tokens.
+    block: int | None = None
+
+
+def _patterns() -> Patterns:
+    return rules(Patterns, "meters.yaml")
+
+
+def classify(
+    provider: str, meter: str | None, service: str = "", unit: str = "", category: str = "", model: str = ""
+) -> Meter | None:
+    """None if the line is not for AI. `model` is the bill's own word for it, where it has one."""
+    patterns, text, unit = _patterns(), _words(meter or ""), _words(unit.replace(",", ""))
+    if not (model or patterns.ai.search(f"{provider} | {_words(category)} | {_words(service)} | {text}")):
+        return None
+    name = model_name(model) if model else _model(provider, f"{_words(service)} | {text}")
+    scope, kind = _first(patterns.scopes, text), _first(patterns.kinds, text)
+    if patterns.provisioned.search(text):
+        return Meter(Pays.PROVISIONED, name, tier=PROVISIONED, scope=scope)
+    # A model's own name can hold a word such as "search".
+    apart = text.replace(_words(name), "") if name and kind else text
+    unsplit = patterns.unsplit.search(text) or "token" in unit
+    if patterns.not_tokens.search(apart) or not patterns.token_units.search(unit) or (unit and not (kind or unsplit)):
+        return Meter(Pays.NOT_TOKENS, name, scope=scope)
+    modal = f"{kind}_{_first(patterns.modalities, text)}"
+    return Meter(
+        Pays.TOKENS,
+        name,
+        Bucket(modal if modal in list(Bucket) else kind) if kind else None,
+        _first(patterns.tiers, apart) or STANDARD,
+        scope,
+        bool(patterns.long_context.search(text)),
+        _block(f"{provider} | {text}", unit) if kind or "token" in text + unit else None,
+    )
+
+
+@lru_cache(4096)
+def model_name(name: str) -> str:
+    """One spelling for `Claude Sonnet 4.5` and `us.anthropic.claude-sonnet-4-5-20250929-v1:0`, but for the date."""
+    return "-".join(_rewritten(_words(name), _patterns().spellings).split())
+
+
+@lru_cache(4096)
+def family(name: str) -> str:
+    """The name by which a billed model and a logged one are the same."""
+    return "-".join(_patterns().snapshot.sub("", _words(model_name(name))).split())
+
+
+def _words(text: str) -> str:
+    apart = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=\d)(?=[A-Z][a-z])", " ", text[:MAX_CHARACTERS])
+    return " ".join(re.sub(r"[-_:—–]", " ", apart.lower()).split())
+
+
+def _first(cases: Sequence[Case], text: str) -> str | None:
+    return next((case.value for case in cases if case.when.search(text)), None)
+
+
+def _rewritten(text: str, rewrites: Rewrites) -> str:
+    for pattern, replacement in rewrites:
+        text = pattern.sub(replacement, text)
+    return text.strip()
+
+
+def _model(provider: str, text: str) -> str | None:
+    names = (_rewritten(text, _patterns().models.get(seller, ())) for seller in (provider, "any"))
+    return next((model_name(name) for name in names if name and "|" not in name), None)
+
+
+def _block(meter: str, unit: str) -> int:
+    size, scale = re.findall(r"^(\d*) ?(k\b|m\b|million\b)?", unit)[0]
+    block = int(size or 1) * {"": 1, "k": 1000}.get(scale, 1_000_000)
+    return block if block > 1 or "token" in unit else int(_first(_patterns().blocks, meter) or 1)

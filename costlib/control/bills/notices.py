@@ -1,0 +1,46 @@
+"""What a reader should know beside a bill's figures."""
+
+from decimal import Decimal
+
+from costlib.control.bills.meters import Pays
+from costlib.control.bills.products import SPEND
+from costlib.control.bills.stored import Bills
+from costlib.ledger.importing import rejects
+from costlib.pricing.money import money, plural
+
+
+def bill_notices(bills: Bills) -> list[str]:
+    found = [str(clash) for clash in sorted(bills.clashes, key=lambda clash: not clash.is_open)]
+    found += _rejected(bills) + _short_of_invoice(bills)
+    for product in bills.products:
+        meter, amount = product.meter, sum(product.amounts.values(), Decimal(0))
+        name, shown = product.name or product.service, money(amount, product.currency)
+        if meter and product.rescaled:
+            found.append(f"{name}: the unit does not fit the cost, so one unit is read as {meter.block:,} tokens.")
+        elif meter and meter.pays is Pays.TOKENS and product.name and product.charge in SPEND and not meter.bucket:
+            found.append(f"{name}: the kind of token is not known. Its {shown} is kept.")
+        elif not meter and not product.service and product.charge not in SPEND and amount:
+            found.append(f"{shown} of {product.charge} names no service, so it is in the bill's total and not in AI's.")
+    found += [notice for entry in bills.imports for notice in entry.notices]
+    return list(dict.fromkeys(found))
+
+
+def _rejected(bills: Bills) -> list[str]:
+    return [
+        f"{entry.name}: {plural(entry.rejected, 'row')} rejected, so the total may be short. "
+        f"The first is line {first.line}: {first.column or 'it'} {first.reason}."
+        for entry in bills.imports
+        for first in rejects(bills.workspace, entry)[:1]
+    ]
+
+
+def _short_of_invoice(bills: Bills) -> list[str]:
+    if not any("amount_due" in entry.columns for entry in bills.imports):
+        return []
+    query = f"""SELECT part, currency, sum(cost), max(amount_due) FROM {bills.stored}
+        GROUP BY ALL HAVING abs(sum(cost) - max(amount_due)) >= 1 ORDER BY ALL"""
+    return [
+        f"{bills.imports[part].name}: its rows add up to {money(rows, currency)}, and its amount due is "
+        f"{money(due, currency)}. It may have been exported without credits."
+        for part, currency, rows, due in bills.query(query)
+    ]

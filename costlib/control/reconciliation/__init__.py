@@ -1,0 +1,1 @@
+"""From our estimate to the bill, step by step."""

@@ -1,0 +1,52 @@
+"""Anthropic's costs by day: the Console's export in dollars, and the Admin API's report in cents."""
+
+from costlib.readers.bills.rows import BillFormat, Charge, bill_rows, joined, money, stated
+from costlib.readers.contract import Reading, ReadOptions
+from costlib.readers.intake.records import Node
+from costlib.readers.intake.source import Source
+from costlib.readers.usage.rows import MORE_PAGES
+
+_METER = ("cost_type", "token_type", "service_tier", "usage_type", "context_window", "inference_geo", "speed")
+_NO_PRIORITY = "Anthropic's cost report leaves out Priority Tier spend."
+
+
+def _rows(line: Node, time: str, until: str, cost: str, notices: dict[str, str]) -> Reading:
+    return bill_rows(
+        time=time,
+        until=until,
+        # A quiet day has no results.
+        is_row=f"{line.text('cost_usd', 'amount', 'model')} IS NOT NULL",
+        provider="'anthropic'",
+        currency=f"coalesce({line.text('currency')}, 'USD')",
+        charge=f"'{Charge.USAGE}'",
+        account=stated(line, "workspace", "workspace_id"),
+        resource=stated(line, "api_key"),
+        model=stated(line, "model"),
+        meter=joined(*(stated(line, name) for name in _METER)),
+        cost=cost,
+        notices=notices,
+    )
+
+
+def _console(row: Node, _: ReadOptions) -> Reading:
+    time = row.time("usage_date_utc")
+    length = "HOUR" if row.records.source.has_clock_times("usage_date_utc") else "DAY"
+    return _rows(row, time, f"{time} + INTERVAL 1 {length}", money(row, "cost_usd"), {})
+
+
+def _report(page: Node, _: ReadOptions) -> Reading:
+    bucket = page.each("data") if page.records.source.sees("data") else page
+    result = bucket.each("results")
+    dollars = f"({result.amount('amount', sql_type='DECIMAL(35, 12)')} * 0.01)"
+    notices = {MORE_PAGES: page.is_true("has_more"), _NO_PRIORITY: "true"}
+    return _rows(result, bucket.time("starting_at"), bucket.time("ending_at"), dollars, notices)
+
+
+def _is_report(source: Source) -> bool:
+    return source.sees("data.starting_at", "starting_at") and source.sees("data.results.amount", "results.amount")
+
+
+CONSOLE = BillFormat(
+    "Anthropic Console costs", lambda source: source.has("usage_date_utc", "cost_usd", "cost_type"), _console
+)
+REPORT = BillFormat("Anthropic cost report", _is_report, _report, is_table=False)

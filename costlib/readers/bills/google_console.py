@@ -1,0 +1,140 @@
+"""The Google Cloud console's two downloads: the cost table of an invoice, and the Reports page."""
+
+import re
+from collections.abc import Mapping
+
+from costlib import sql
+from costlib.readers.bills.google_export import CHARGES, DISCOUNTS, ZONE
+from costlib.readers.bills.rows import ASSUMED_DOLLARS, MONEY, BillFormat, Charge, bill_rows, charge, money, number
+from costlib.readers.contract import Reading, ReadOptions
+from costlib.readers.intake.records import Node
+from costlib.readers.intake.source import Source, key
+
+_IN_CURRENCY = re.compile(r"\(([^()]{1,4})\)$")
+_ID = re.compile(r"[0-9A-F]{4}(-[0-9A-F]{4}){2}")
+_DAY = r"\d{4}-\d\d-\d\d"
+_NO_FOOTER = "The report's footer is left out, and with it any tax. The cost table has the whole invoice."
+_UNDATED = "The report has no dates, so it cannot be reconciled. Keep the date range in its file name."
+
+
+def _amounts(source: Source) -> list[str]:
+    """The columns of money, whose names end with a currency sign in brackets."""
+    return [name for name in source.header if _IN_CURRENCY.search(name) and not name.endswith("(%)")]
+
+
+def _titles(source: Source) -> Mapping[str, str]:
+    return {key(cells[0]): cells[1].strip() for cells in source.titles if len(cells) > 1}
+
+
+def _currency(source: Source) -> tuple[str, dict[str, str]]:
+    """The currency's code, and a notice where a bare $ could be any country's dollar."""
+    from babel import Locale
+
+    if code := _titles(source).get("currency"):
+        return sql.text(code), {}
+    sign = _IN_CURRENCY.findall(_amounts(source)[0])[0]
+    codes = {symbol: code for code, symbol in Locale("en").currency_symbols.items()}
+    return sql.text(codes.get(sign, sign)), {ASSUMED_DOLLARS: "true"} if sign == "$" else {}
+
+
+def _cost_table(row: Node, _: ReadOptions) -> Reading:
+    source, (currency, notices) = row.records.source, _currency(row.records.source)
+    titles, kind, credit = _titles(source), row.text("Cost type"), row.text("Credit type")
+    cost = money(row, next((name for name in _amounts(source) if "unrounded" in key(name)), _amounts(source)[0]))
+    # Tax and rounding rows have no dates of their own, and belong to the invoice's month.
+    days = [day for day in source.values("Usage end date") if re.fullmatch(_DAY, day)]
+    month = f"date_trunc('month', {sql.text(max(days, default=None))}::TIMESTAMP)"
+    due = re.sub(r"[^\d.-]", "", titles.get("totalamountdue", ""))
+    return bill_rows(
+        time=f"coalesce({row.time('Usage start date')}, {month})",
+        until=f"coalesce({row.time('Usage end date')} + INTERVAL 1 DAY, {month} + INTERVAL 1 MONTH)",
+        period=month,
+        is_row=f"lower({kind}) IS DISTINCT FROM 'total' AND ({cost} IS NOT NULL OR {kind} IS NOT NULL)",
+        provider="'google'",
+        currency=currency,
+        exchange_rate=f"try_cast({sql.text(titles.get('currencyexchangerate'))} AS DOUBLE)",
+        charge=f"""CASE WHEN {credit} IS NULL THEN {charge(kind, CHARGES)}
+            WHEN regexp_matches({credit}, '{DISCOUNTS}', 'i') THEN '{Charge.DISCOUNT}' ELSE '{Charge.CREDIT}' END""",
+        payer=f"coalesce({row.text('Billing account ID')}, {sql.text(titles.get('billingaccountid'))})",
+        account=row.text("Project ID"),
+        category=row.text("Service ID"),
+        service=row.text("Service description"),
+        meter=row.text("SKU description"),
+        unit=row.text("Usage unit"),
+        quantity=number(row, "Usage amount"),
+        cost=cost,
+        amount_due=f"try_cast({sql.text(due)} AS {MONEY})" if due else None,
+        notices=notices,
+    )
+
+
+def _report_columns(source: Source) -> dict[str, str]:
+    """By name in English. In other languages by position, from the two columns of Google's ids."""
+    names = ("Service description", "Service ID", "SKU description", "SKU ID", "Usage amount", "Usage unit")
+    if any(key(name).startswith("unroundedsubtotal") for name in source.header):
+        return {name: name for name in names}
+    first = source.sample[0] if source.sample else {}
+    ids = [n for n, name in enumerate(source.header) if _ID.fullmatch(first.get(name, ""))]
+    return dict(zip(names, source.header[ids[0] - 1 :], strict=False)) if ids and ids[0] else {}
+
+
+def _report(row: Node, options: ReadOptions) -> Reading:
+    source, (currency, notices) = row.records.source, _currency(row.records.source)
+    amounts = _amounts(source)
+    named = {role: name for role, name in _report_columns(source).items() if name not in amounts}
+    gross, net = money(row, amounts[0]), money(row, amounts[-2])
+    # Only the subtotal is unrounded, so the cost is worked back from it.
+    saved = row.let(sql.total(money(row, name) for name in amounts[1:-2]))
+    time, until = _report_days(row, options)
+
+    def text(role: str) -> str:
+        return row.text(named.get(role, role))
+
+    return bill_rows(
+        time=time,
+        until=until,
+        needs_time=False,
+        is_row=f"{gross} IS NOT NULL AND record.c0 <> ''",
+        provider="'google'",
+        currency=currency,
+        charge=f"'{Charge.USAGE}'",
+        account=row.text("Project ID"),
+        category=text("Service ID"),
+        service=text("Service description"),
+        meter=text("SKU description"),
+        unit=text("Usage unit"),
+        quantity=number(row, named.get("Usage amount", "Usage amount")),
+        cost=f"({net} - {saved})",
+        discount=saved,
+        notices=notices | {_NO_FOOTER: "true", _UNDATED: f"{time} IS NULL"},
+    )
+
+
+def _report_days(row: Node, options: ReadOptions) -> tuple[str, str]:
+    """From a leading day or month; else the range in the titles or the file's name; else the user's month."""
+    source = row.records.source
+    leading = str(source.sample[0].get(source.header[0])) if source.sample else ""
+    if source.has("Date") or re.fullmatch(_DAY, leading):
+        day = row.time("Date" if source.has("Date") else source.header[0])
+        return day, f"{day} + INTERVAL 1 DAY"
+    if source.has("Month") or re.fullmatch(r"\d{4}-\d\d", leading):
+        month = f"try_strptime({row.text('Month', source.header[0])}, ['%Y-%m', '%Y%m', '%Y-%m-%d', '%B %Y'])"
+    elif len(days := re.findall(_DAY, f"{source.titles} {source.name}")) > 1:
+        return f"try_cast('{days[-2]}' AS TIMESTAMP)", f"try_cast('{days[-1]}' AS TIMESTAMP) + INTERVAL 1 DAY"
+    else:
+        month = f"TIMESTAMP '{options.date.replace(day=1)}'" if options.date else "NULL::TIMESTAMP"
+    return month, f"{month} + INTERVAL 1 MONTH"
+
+
+COST_TABLE = BillFormat(
+    "Google Cloud cost table",
+    lambda source: bool(_amounts(source)) and source.has("Cost type", "SKU description"),
+    _cost_table,
+    zone=ZONE,
+)
+REPORT = BillFormat(
+    "Google Cloud billing report",
+    lambda source: len(_amounts(source)) > 2 and bool(_report_columns(source)),
+    _report,
+    zone=ZONE,
+)

@@ -1,0 +1,94 @@
+"""The reconciliation for a shell or a notebook."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+
+from costlib.control.bills.notices import bill_notices
+from costlib.control.bills.stored import Bills
+from costlib.control.policy import stored
+from costlib.control.reconciliation.reconcile import TOLERANCE, reconcile
+from costlib.control.reconciliation.result import Reconciliation, Row
+from costlib.errors import InputError
+from costlib.ledger.importing import MAPPINGS, Mappings, import_files, unstored
+from costlib.ledger.ledger import Ledger
+from costlib.ledger.manifest import Attribution
+from costlib.ledger.receipts import import_notices
+from costlib.ledger.workspace import Workspace
+from costlib.readers.contract import ReadOptions
+from costlib.reports import reconciliation_tables as tables
+from costlib.reports.bill_report import stored_bills
+from costlib.reports.table import Table
+
+
+@dataclass(frozen=True)
+class ReconciliationReport:
+    result: Reconciliation
+    by: tuple[str, ...]
+    notices: list[str]
+
+    def tables(self) -> list[Table]:
+        return [
+            table
+            for currency, total in self.result.totals().items()
+            for table in (
+                tables.waterfall(total, currency),
+                tables.differences(self.result, self.by, currency, tokens=False),
+            )
+        ]
+
+    def sentences(self) -> list[str]:
+        drifts = [tables.drift_sentence(self.result, currency) for currency in self.result.totals()]
+        return [tables.coverage(self.result), *drifts, *map(str, self.result.discounts), *self.notices]
+
+    def to_dict(self) -> dict[str, object]:
+        """`total` is for the currency with the most billed, and `totals` has every currency."""
+        totals = [self._fields(Row(currency, {}, total)) for currency, total in self.result.totals().items()]
+        return {
+            "total": totals[0],
+            "totals": totals,
+            "rows": [self._fields(row) for row in self.result.by(self.by)],
+            "compared": [asdict(one) for one in self.result.compared],
+            "discounts": [rate.model_dump(exclude_none=True) for one in self.result.discounts for rate in one.rates],
+            "notices": self.notices,
+        }
+
+    def _fields(self, row: Row) -> dict[str, object]:
+        one = row.variance
+        return {**row.key, "currency": row.currency, **asdict(one)} | {
+            "estimated": tables.estimate(one),
+            "billed_tokens": None if one.uncounted else one.billed_tokens,
+            "invoiced": one.invoiced,
+            "over_tolerance": one.drifts(self.result.tolerance),
+        }
+
+
+def reconciliation(
+    *files: str | Path,
+    bills: Sequence[str | Path] = (),
+    by: str = "provider,model,kind",
+    period: tuple[date, date] | None = None,
+    tolerance: Decimal = TOLERANCE,
+    attribution: Attribution | None = None,
+    options: ReadOptions | None = None,
+) -> ReconciliationReport:
+    """Compares `files` with `bills`. A bill among `files` counts as one, and a side not given is the stored one."""
+    dimensions = tuple(filter(None, map(str.strip, by.replace("token_kind", "kind").split(","))))
+    home, options = Workspace(), options or ReadOptions()
+    remembered = home.load(Mappings, MAPPINGS).by_header
+    with unstored(bills, replace(options, mapping=None), kinds=("bill",)) as (given, first):
+        options = replace(options, only_labels=frozenset(), remembered=remembered)
+        second = import_files(given, files, options, attribution, ("usage", "bill"))
+        book = home.price_book()
+        ledger = Ledger(given if given.manifest().of_kind("usage") else home, book)
+        billed = Bills(given, book) if given.manifest().of_kind("bill") else stored_bills(home)
+        result = reconcile(ledger, billed, period, tolerance, stored.load(home).chargeback.exchange_rates)
+        notices = result.notices + bill_notices(billed) + first.notices + second.notices + import_notices(ledger)
+    if not result.rows:
+        names = ", ".join(entry.name for entry in billed.imports[:3])
+        raise InputError(
+            " ".join([f"{names}: no AI charge shares a provider and a day with the usage.", *result.notices])
+        )
+    return ReconciliationReport(result, dimensions, notices)

@@ -1,0 +1,106 @@
+"""The reconciliation as sentences and tables, for the page, the terminal and the workbook."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from costlib.control.reconciliation.result import Reconciliation, Row
+from costlib.control.reconciliation.variance import Variance
+from costlib.pricing.buckets import TITLES
+from costlib.pricing.money import money, percent
+from costlib.reports.bill_tables import NOT_STATED
+from costlib.reports.table import Column, Table
+
+ESTIMATE, BILLED = "Our estimate", "Billed"
+DIMENSION_TITLES = {"provider": "Provider", "model": "Model", "kind": "Token kind", "day": "Day"}
+MEANINGS = {
+    ESTIMATE: "Logged tokens at your rates",
+    "Quantity": "Tokens billed but not logged, or the reverse, at your rates",
+    "Rate": "Another price for the same tokens, with discounts",
+    "Not tokens": "Provisioned capacity, tools, guardrails, storage and the like",
+    "Credits": "Credits, refunds and adjustments",
+    "Tax": "Tax on AI services",
+    "Unexplained": "What remains",
+    BILLED: "AI on the bill, with credits and tax",
+}
+_KIND_TITLES = {bucket.value: title for bucket, title in TITLES.items()}
+
+
+def estimate(variance: Variance) -> Decimal | None:
+    """None where all the logged usage is unpriced."""
+    return None if variance.unpriced_tokens and not variance.estimated else variance.estimated
+
+
+def headline(total: Variance, currency: str) -> str:
+    difference = total.invoiced - total.estimated
+    start = f"The bill for AI is {money(total.invoiced, currency)}"
+    if estimate(total) is None:
+        return f"{start}, and the logged usage has no price to compare it with."
+    if abs(difference) < Decimal("0.005"):
+        return f"{start}, the same as our estimate."
+    name, amount = max(total.steps, key=lambda step: abs(step[1]))
+    causes = {
+        "Quantity": "tokens billed but not logged" if amount > 0 else "tokens logged but not billed",
+        "Rate": "a higher rate" if amount > 0 else "a lower rate",
+        "Not tokens": "charges that are not tokens",
+    }
+    return (
+        f"{start}, {money(abs(difference), currency)} {'more' if difference > 0 else 'less'} than our estimate. "
+        f"The largest part is {causes.get(name, name.lower())} ({money(amount, currency, signed=True)})."
+    )
+
+
+def coverage(result: Reconciliation) -> str:
+    """The days compared, such as "1 Nov 2026 to 30 Nov 2026 (UTC) for aws, azure"."""
+    periods: dict[str, list[str]] = {}
+    for one in result.compared:
+        days = " to ".join(dict.fromkeys(f"{day.day} {day:%b %Y}" for day in (one.first, one.last)))
+        periods.setdefault(f"{days} ({one.zone})", []).append(one.provider)
+    return "Compared: " + "; ".join(f"{days} for {', '.join(names)}" for days, names in periods.items()) + "."
+
+
+def drift_sentence(result: Reconciliation, currency: str) -> str:
+    rows = result.drifting(currency)
+    if not rows:
+        return f"Every model is within the {percent(result.tolerance)} tolerance."
+    names = [f"{row.key['model'] or 'unnamed'} on {row.key['provider']} ({_drift(row.variance)})" for row in rows[:3]]
+    more = f" and {len(rows) - 3} more" if len(rows) > 3 else ""
+    return f"Over the {percent(result.tolerance)} tolerance: {', '.join(names)}{more}."
+
+
+def waterfall(total: Variance, currency: str) -> Table:
+    steps = [(ESTIMATE, estimate(total)), *total.steps, (BILLED, total.invoiced)]
+    return Table(
+        [Column("Step"), Column("Amount", "money", currency), Column("Meaning")],
+        [(name, amount, MEANINGS[name]) for name, amount in steps],
+    )
+
+
+def differences(result: Reconciliation, by: Sequence[str], currency: str, *, tokens: bool = True) -> Table:
+    """A row's estimate and steps add up to what it was billed. A step that is zero on every row is left out."""
+    rows = result.by(by, currency)
+    used = [name for name, _ in Variance().steps if any(dict(row.variance.steps)[name] for row in rows)]
+    columns = [Column(DIMENSION_TITLES[name]) for name in by]
+    columns += [Column(name, "money", currency) for name in (ESTIMATE, *used, BILLED)]
+    columns += [Column("Drift", "text")]
+    columns += (
+        [Column("Logged tokens", "count"), Column("Billed tokens", "count", missing=NOT_STATED)] if tokens else []
+    )
+
+    def cells(row: Row) -> list[object]:
+        one = row.variance
+        drift = f"{_drift(one)}, over" if one.drifts(result.tolerance) else "within"
+        amounts = [estimate(one), *(dict(one.steps)[name] for name in used), one.invoiced]
+        counts = [one.logged_tokens, None if one.uncounted else one.billed_tokens] if tokens else []
+        return [*(_named(name, row.key[name]) for name in by), *amounts, drift, *counts]
+
+    return Table(columns, [cells(row) for row in rows])
+
+
+def _drift(variance: Variance) -> str:
+    return "no estimate" if variance.drift is None else percent(variance.drift, signed=True)
+
+
+def _named(dimension: str, value: str | None) -> str:
+    if value is None:
+        return "(no model)" if dimension == "model" else "All tokens"
+    return _KIND_TITLES.get(value, value.capitalize()) if dimension == "kind" else value

@@ -1,0 +1,71 @@
+"""The Reconcile page's two answers: the explained difference, and what a bill says alone."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from costlib.control.bills.stored import Billed, Bills, spend, tokens_of
+from costlib.control.reconciliation.result import DIMENSIONS, Reconciliation
+from costlib.pricing.money import count, money, percent
+from costlib.reports import bill_charts, bill_tables, reconciliation_tables
+from pages.widgets import bill_remedies, display, session
+from pages.widgets.display import Figure
+from pages.widgets.text import plain
+
+
+def explained(result: Reconciliation, currency: str) -> None:
+    total = result.totals()[currency]
+    display.answer(reconciliation_tables.headline(total, currency))
+    st.caption(plain(reconciliation_tables.coverage(result)))
+    display.figures(
+        Figure("Our estimate", money(reconciliation_tables.estimate(total), currency, compact=True)),
+        Figure("Billed for AI", money(total.invoiced, currency, compact=True), help="With discounts, credits and tax."),
+        Figure(
+            "Drift",
+            "no estimate" if total.drift is None else percent(total.drift, signed=True),
+            help="Quantity, rate and the unexplained, as a share of our estimate.",
+        ),
+        Figure("Unexplained", money(total.unexplained, currency, compact=True)),
+    )
+    tell = st.warning if result.drifting(currency) else st.success
+    tell(plain(reconciliation_tables.drift_sentence(result, currency)))
+    for discount in result.discounts:
+        bill_remedies.discount(discount)
+    display.chart(bill_charts.estimate_to_bill(total, currency), "A waterfall from our estimate to the billed amount")
+
+
+def differences(result: Reconciliation, currency: str) -> None:
+    titles = reconciliation_tables.DIMENSION_TITLES
+    chosen = st.pills(
+        "Break down by", DIMENSIONS, selection_mode="multi", default=DIMENSIONS[:2], format_func=titles.__getitem__
+    )
+    by = sorted(chosen, key=("day", *DIMENSIONS).index)
+    display.table(reconciliation_tables.differences(result, by, currency), "Differences", key=f"differences:{by}")
+
+
+def alone(lines: Sequence[Billed], currency: str) -> None:
+    display.answer(bill_tables.headline(lines, currency))
+    tokens = tokens_of(lines)
+    display.figures(
+        Figure("AI usage", money(bill_tables.total(spend(lines)), currency, compact=True)),
+        Figure(
+            "Billed for AI",
+            money(bill_tables.total(lines), currency, compact=True),
+            help="With discounts, credits and tax.",
+        ),
+        Figure("Tokens billed", bill_tables.NOT_STATED if tokens is None else count(tokens, compact=True)),
+    )
+
+
+def spend_by_model(lines: Sequence[Billed], currency: str) -> None:
+    if bill_tables.by_time(lines):
+        display.chart(
+            bill_charts.spend_over_time(lines, currency, session.palette()), "Billed AI spend over time by model"
+        )
+    display.table(bill_tables.models(lines, currency), "Billed by model")
+
+
+def contents(bills: Bills, currency: str) -> None:
+    st.caption("Every imported bill, whatever the period chosen.")
+    display.table(bill_tables.charges(bills, currency), "Charges")
+    display.table(bill_tables.meters(bills, currency), "How each AI meter was read")
