@@ -1,16 +1,17 @@
 """What the usage cost, and whose it was."""
 
+from collections.abc import Callable
 from decimal import Decimal
 
 import streamlit as st
 
-from costlib.control.movers import change, movers
+from costlib.control.movers import change
 from costlib.ledger import periods
 from costlib.ledger.receipts import pricing_notices, undecided
 from costlib.pricing.money import count, money, percent
 from costlib.reports import usage_charts, usage_tables
 from costlib.reports.table import title
-from pages.widgets import display, filters, remedies, session, welcome
+from pages.widgets import display, filters, remedies, session, usage_views, welcome
 from pages.widgets.display import Figure
 from pages.widgets.text import plain
 
@@ -74,39 +75,24 @@ def drill_down(position: int) -> None:
     st.session_state["by"] = unused[0] if unused else by
 
 
-names = ["Breakdown", "Token kinds", "Biggest movers", "Costliest requests", "How it was priced"]
-breakdown, kinds, moved, costliest, priced = st.tabs(names, key="view", bind="query-params", on_change="rerun")
-if breakdown.open:
-    with breakdown:
-        st.caption("Click a row to drill into it.")
-        display.table(usage_tables.breakdown([by], rows), f"Cost by {by}", drill_down, key=f"{by}{selection}")
-if kinds.open:
-    with kinds:
-        display.table(usage_tables.token_kinds(total), "Cost by token kind")
-if moved.open:
-    with moved:
-        if compared := periods.comparable(ledger, selection):
-            changes = movers(ledger, by, *compared)
-            st.caption(plain(f"{filters.describe(compared[0])}, against {filters.describe(compared[1])}."))
-            display.chart(usage_charts.change_in_spend(changes), "The change in spend, from volume, mix and rate")
-            display.table(usage_tables.movers(by, changes), "Biggest movers")
-            st.caption(
-                "Volume is more or fewer tokens. Mix is a shift between models, tiers or token kinds. "
-                "Rate is another price for the same thing."
-            )
-        else:
-            st.info("There is no earlier usage to compare with.")
-if costliest.open:
-    with costliest:
-        requests = usage_tables.costliest(ledger, selection)
-        if requests.rows:
-            display.table(requests, "Costliest requests")
-        else:
-            st.info("This usage has no priced single requests. Import a request log to see them.")
-if priced.open:
-    with priced:
-        display.table(usage_tables.workings(usage), "How it was priced")
+def breakdown() -> None:
+    st.caption("Click a row to drill into it.")
+    display.table(usage_tables.breakdown([by], rows), f"Cost by {by}", drill_down, key=f"{by}{selection}")
+
+
+views: dict[str, Callable[[], None]] = {
+    "Breakdown": breakdown,
+    "Token kinds": lambda: display.table(usage_tables.token_kinds(total), "Cost by token kind"),
+    "Biggest movers": lambda: usage_views.biggest_movers(ledger, selection, by),
+    "Forecast": lambda: usage_views.outlook(ledger, selection),
+    "Anomalies": lambda: usage_views.unusual_days(ledger, selection),
+    "Costliest requests": lambda: usage_views.costliest(ledger, selection),
+    "How it was priced": lambda: display.table(usage_tables.workings(usage), "How it was priced"),
+}
+tabs = st.tabs(list(views), key="view", bind="query-params", on_change="rerun")
+for tab, view in zip(tabs, views.values(), strict=True):
+    if tab.open:
+        with tab:
+            view()
 with st.expander("Assumptions"):
-    display.notes(
-        [f"Prices are from {ledger.book.catalogue.version}, as in force at the time of use.", *pricing_notices(usage)]
-    )
+    display.notes([f"Prices are from {ledger.book.catalogue.version}, as in force when used.", *pricing_notices(usage)])

@@ -86,13 +86,16 @@ def import_notices(ledger: Ledger) -> list[str]:
     for entry in ledger.store.parts.imports:
         if replaced := receipt(ledger, entry).replaced:
             found.append(f"{entry.name}: {plural(replaced, 'row')} replaced by a fuller export of the same period.")
-        if entry.rejected:
-            shown = "; ".join(
-                " ".join(filter(None, [f"{row.file} line {row.line}:", row.column, row.reason]))
-                for row in rejects(ledger.workspace, entry)[:5]
-            )
-            found.append(f"{plural(entry.rejected, 'row')} rejected. {shown}{'; …' if entry.rejected > 5 else '.'}")
+        found += reject_notices(ledger.workspace, entry)
     return found
+
+
+def reject_notices(workspace: Workspace, entry: Import) -> list[str]:
+    shown = "; ".join(
+        " ".join(filter(None, [f"{row.file} line {row.line}:", row.column, row.reason]))
+        for row in rejects(workspace, entry)[:5]
+    )
+    return [f"{plural(entry.rejected, 'row')} rejected. {shown}{'; …' if entry.rejected > 5 else '.'}"] if shown else []
 
 
 def assumptions(line: Line, totals: Totals) -> list[str]:

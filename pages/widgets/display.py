@@ -85,9 +85,11 @@ def notes(lines: Iterable[str]) -> None:
 
 
 def _cells(column: Column, values: Sequence[Any]) -> tuple[pa.Array, Any]:
-    """Numbers stay numbers, so that they sort, unless a missing one must read as something other than "unpriced"."""
-    reads_unpriced = column.kind == "money" and column.missing is None
-    if column.kind in ("text", "rate") or (None in values and not reads_unpriced):
+    """Numbers stay numbers, so that they sort, unless the grid would misprint one: `$-5`, or a None as "unpriced"."""
+    is_money = column.kind == "money"
+    negative = is_money and any(value and value < 0 for value in values)
+    misprinted = negative or (None in values and not (is_money and column.missing is None))
+    if column.kind in ("text", "rate") or misprinted:
         config = st.column_config.TextColumn(column.title, alignment="left" if column.kind == "text" else "right")
         return pa.array([column.shown(value) for value in values], pa.string()), config
     numbers = [None if value is None else float(value) * (100 if column.kind == "share" else 1) for value in values]

@@ -1,0 +1,1 @@
+"""Looking ahead from daily spend: the forecast, and days that stand out."""

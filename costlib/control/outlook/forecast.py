@@ -1,0 +1,93 @@
+"""Spend at month end and in the three months after, with an interval."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import numpy as np
+
+from costlib.control.outlook.history import WEEK, Days, History, assumptions
+from costlib.control.outlook.methods import METHODS, backtest, filled, steady
+from costlib.control.policy.document import Policy
+from costlib.ledger.periods import month_of
+from costlib.ledger.selection import Selection
+
+MONTHS_AHEAD = 3
+_PATHS = 2000
+
+
+@dataclass(frozen=True)
+class Month:
+    first: date
+    # What the files show so far.
+    spent: float
+    low: float
+    expected: float
+    high: float
+
+    def against(self, budget: float) -> str:
+        if self.low > budget:
+            return "over budget"
+        if self.expected > budget:
+            return "likely over budget"
+        return "within budget, with some risk" if self.high > budget else "within budget"
+
+
+@dataclass(frozen=True)
+class Forecast:
+    past: History
+    # The month of the last day of usage, then those after it.
+    months: list[Month]
+    method: str
+    errors: dict[str, float]
+
+
+def forecast(past: History) -> Forecast | None:
+    """None where there is too little history."""
+    rule = assumptions().forecast
+    # An export's last day is usually still open, so it is not learnt from.
+    learnt = past.spend[:-1][-rule.history_days :]
+    learnt = learnt[np.argmax(learnt > 0) :] if (learnt > 0).any() else learnt[:0]
+    if len(learnt) < rule.least_days or np.isfinite(learnt).sum() < rule.least_days * 5 / WEEK:
+        return None
+    errors = backtest(learnt)
+    method = min(errors, key=errors.__getitem__)
+    months = [month_of(past.last)]
+    for _ in range(MONTHS_AHEAD):
+        months.append(month_of(months[-1][1] + timedelta(1)))
+    ahead = METHODS[method](steady(learnt), (months[-1][1] - past.last).days + 1)
+    paths = np.vstack([ahead, ahead * _drift(learnt, len(ahead))])
+    # The open day ends at no less than it already shows, and a month whose last day is in is taken as it stands.
+    paths[:, 0] = past.spend[-1] if past.last == months[0][1] else np.maximum(paths[:, 0], past.spend[-1])
+    return Forecast(past, [_month(past, paths, *month) for month in months], method, errors)
+
+
+def budget_of(policy: Policy, selection: Selection) -> float | None:
+    """The maximum of the monthly money pool whose groups are exactly those selected."""
+    chosen = {name: set(values) for name, values in selection.where.items()}
+    pools = (p for p in policy.pools if p.reset == "monthly" and not p.models and chosen == {"group": set(p.groups)})
+    return next((float(pool.max_cost) for pool in pools if pool.max_cost), None)
+
+
+def _drift(spend: Days, days: int) -> Days:
+    """Factors by which spend may stray: a random walk in its level, and each week's own noise."""
+    weeks = steady(spend)[len(spend) % WEEK :].reshape(-1, WEEK).sum(axis=1)
+    steps = np.diff(np.log(weeks + weeks.mean() / 20))
+    # Noise is undone the week after and a step is not. A few weeks cannot rule steps out, so they keep a share.
+    variance = np.mean(steps**2)
+    noise = np.clip(-np.mean(steps[1:] * steps[:-1]), 0, variance / 3)
+    random = np.random.default_rng(0)
+    shocks = random.standard_normal((2, _PATHS, days // WEEK + 1))
+    strays = np.cumsum(shocks[0], axis=1) * np.sqrt(variance - 2 * noise) + shocks[1] * np.sqrt(noise)
+    # Today's level is itself known only to about one week's change.
+    strays += random.standard_normal((_PATHS, 1)) * np.sqrt(variance)
+    doubt = np.sqrt(len(steps) / random.chisquare(len(steps), (_PATHS, 1)))
+    return np.asarray(np.exp(strays * doubt).repeat(WEEK, axis=1)[:, :days])
+
+
+def _month(past: History, paths: Days, first: date, last: date) -> Month:
+    so_far = slice(max((first - past.first).days, 0), None)
+    ahead = paths[:, max((first - past.last).days, 0) : (last - past.last).days + 1].sum(axis=1)
+    totals = filled(past.spend)[:-1][so_far].sum() + ahead
+    tail = (1 - assumptions().forecast.interval) / 2
+    low, high = np.quantile(totals[1:], [tail, 1 - tail])
+    return Month(first, float(np.nansum(past.spend[so_far])), float(low), float(totals[0]), float(high))

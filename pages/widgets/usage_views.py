@@ -1,0 +1,69 @@
+"""The tabs of the usage report. Each runs only while it is open."""
+
+import streamlit as st
+
+from costlib.control.movers import movers
+from costlib.control.outlook.anomalies import anomalies
+from costlib.control.outlook.forecast import Forecast, budget_of, forecast
+from costlib.control.outlook.history import History, history
+from costlib.ledger import periods
+from costlib.ledger.ledger import Ledger
+from costlib.ledger.selection import Selection
+from costlib.reports import outlook as outlook_report
+from costlib.reports import usage_charts, usage_tables
+from pages.widgets import display, filters, session
+from pages.widgets.text import plain
+
+
+def biggest_movers(ledger: Ledger, selection: Selection, by: str) -> None:
+    compared = periods.comparable(ledger, selection)
+    if compared is None:
+        st.info("There is no earlier usage to compare with.")
+        return
+    changes = movers(ledger, by, *compared)
+    st.caption(plain(f"{filters.describe(compared[0])}, against {filters.describe(compared[1])}."))
+    display.chart(usage_charts.change_in_spend(changes), "The change in spend, from volume, mix and rate")
+    display.table(usage_tables.movers(by, changes), "Biggest movers")
+    st.caption(
+        "Volume is more or fewer tokens. Mix is a shift between models, tiers or token kinds. "
+        "Rate is another price for the same thing."
+    )
+
+
+def outlook(ledger: Ledger, selection: Selection) -> None:
+    ahead = _forecast(history(ledger, selection))
+    if ahead is None:
+        st.info(outlook_report.too_short())
+        return
+    answer = st.container()
+    pooled = budget_of(session.policy(), selection)
+    budget = pooled or st.number_input(
+        plain("Monthly budget, $"), 0.0, None, None, 100.0, key="budget", bind="query-params", width=220
+    )
+    with answer:
+        display.answer(outlook_report.headline(ahead, budget))
+    display.chart(outlook_report.chart(ahead, budget), "Expected spend by month, with its interval")
+    display.table(outlook_report.months(ahead, budget), "Forecast")
+    display.notes(outlook_report.method_notes(ahead))
+
+
+def unusual_days(ledger: Ledger, selection: Selection) -> None:
+    if found := anomalies(ledger, selection):
+        display.table(outlook_report.anomalies(found), "Anomalies")
+    else:
+        st.info("No day in this period stands out.")
+    st.caption("Usual is the same weekday in the four weeks before, so the first two weeks of usage are not judged.")
+
+
+def costliest(ledger: Ledger, selection: Selection) -> None:
+    requests = usage_tables.costliest(ledger, selection)
+    if requests.rows:
+        display.table(requests, "Costliest requests")
+    else:
+        st.info("This usage is summed or unpriced, so it has no single requests to rank. Import a request log.")
+
+
+@st.cache_resource(max_entries=64, show_spinner="Trying the forecast on past weeks…")
+def _forecast(past: History) -> Forecast | None:
+    """Keyed on the daily figures themselves."""
+    return forecast(past)
