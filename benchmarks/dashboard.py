@@ -29,13 +29,14 @@ def free_port() -> int:
 def serving(
     home: Path, command: Sequence[str] = (COSTLIB,), env: Mapping[str, str] | None = None, port: int | None = None
 ) -> Iterator[str]:
-    """Starts the dashboard on loopback and gives its address. Its output goes to `server.log` beside `home`."""
+    """Starts the dashboard on loopback and gives its address. `server.log` and `server.pid` appear beside `home`."""
     port = port or free_port()
     settings = {"COSTLIB_HOME": str(home), "STREAMLIT_SERVER_PORT": str(port), "STREAMLIT_SERVER_HEADLESS": "true"}
     home.parent.mkdir(parents=True, exist_ok=True)
     with (home.parent / "server.log").open("wb") as log:
         environment = {**os.environ, **settings, **(env or {})}
         server = subprocess.Popen(command, env=environment, cwd=home.parent, stdout=log, stderr=log)
+    (home.parent / "server.pid").write_text(str(server.pid))
     try:
         wait_for_port(port, server)
         yield f"http://localhost:{port}"
@@ -64,4 +65,8 @@ def settle(page: Page) -> None:
     """Waits until the page's script has finished and its elements are drawn."""
     for _ in range(2):
         page.wait_for_timeout(250)
-        page.wait_for_function(_IDLE, timeout=120_000)
+        wait_until_drawn(page)
+
+
+def wait_until_drawn(page: Page) -> None:
+    page.wait_for_function(_IDLE, timeout=120_000)

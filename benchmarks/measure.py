@@ -4,7 +4,6 @@ import argparse
 import os
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,6 +12,12 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 COSTLIB = str(Path(sys.executable).with_name("costlib"))
+# A child's peak memory starts at its parent's, so a small process starts and times each command.
+_TIMER = """import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(f"\\n{time.perf_counter() - start} {usage.ru_maxrss}")
+sys.exit(bool(status))"""
 
 
 @dataclass(frozen=True)
@@ -39,14 +44,11 @@ def run(*command: str | Path, home: Path | None = None, env: Mapping[str, str] |
     """One process, on the workspace `home` or on an empty one."""
     with scratch() as empty:
         environment = {**os.environ, "COSTLIB_HOME": str(home or empty), **(env or {})}
-        start = time.perf_counter()
-        process = subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True)
-        assert process.stdout
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise RuntimeError(f"{command} failed.")
-        return Run(time.perf_counter() - start, usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10), output)
+        timed = [sys.executable, "-S", "-c", _TIMER, *command]
+        printed = subprocess.run(timed, env=environment, stdout=subprocess.PIPE, text=True, check=True).stdout
+        output, _, last_line = printed.rstrip().rpartition("\n")
+        seconds, peak = last_line.split()
+        return Run(float(seconds), int(peak) >> (20 if sys.platform == "darwin" else 10), output)
 
 
 def bare_scan(relation: str, columns: str = "max(columns(*))") -> Run:
