@@ -13,6 +13,7 @@ from costlib.pricing.buckets import TITLES, Bucket
 from costlib.pricing.money import count, money, percent, plural
 
 ILLUSTRATIVE = "Illustrative: this is AWS's worked example, and neither model is real."
+_DIFFERENT_TASKS = "The models share no task id, so the gap may come from the work and not from the model."
 _DRIFT = Decimal("0.01")
 
 
@@ -52,6 +53,8 @@ def cautions(comparison: Comparison) -> list[str]:
             found.append(f"The data cannot separate {winner.name} from {_names(close)}. Measure more tasks.")
         else:
             found.append(f"Too close to call: the range of {winner.name} overlaps that of {_names(close)}.")
+    if sum(bool(model.measured and model.measured.different_tasks) for model in comparison.scenario.models) > 1:
+        found.append(_DIFFERENT_TASKS)
     return found + list(_if_failures_went_the_other_way(comparison))
 
 
@@ -123,7 +126,8 @@ def finding(evidence: Evidence) -> str:
     if len(ranked) == 1:
         return f"{best.model} cost {cost}, over {plural(best.tasks, 'task')}."
     rival = f"{money(evidence.figure(ranked[1]))} for {ranked[1].model}"
-    return f"{best.model} was cheapest, at {cost} against {rival}. The gap is more than chance."
+    reading = _DIFFERENT_TASKS if evidence.different_tasks else "The gap is more than chance."
+    return f"{best.model} was cheapest, at {cost} against {rival}. {reading}"
 
 
 def share_range(bounds: tuple[Decimal, Decimal | None] | None) -> str:

@@ -8,7 +8,6 @@ from costlib.pricing.buckets import TITLES, Bucket
 from costlib.pricing.corrections import STANDARD, corrections
 from costlib.pricing.money import plural, price
 from costlib.pricing.own import TokenRates
-from costlib.pricing.rate import PriceKey
 from costlib.reports.comparison_tables import TASK_TITLES
 from pages.widgets import session
 from pages.widgets.comparison_fields import COMPARISONS, Fields, Inputs
@@ -95,7 +94,7 @@ def levers(form: Inputs, start: Scenario) -> None:
 
 
 def _card(inputs: Inputs, model: Candidate) -> Fields:
-    listed = session.book().rate(PriceKey(model.model, model.provider, model.tier), COMPARISONS.latest.priced_on)
+    listed = session.book().rate(model.price_key, COMPARISONS.latest.priced_on)
     with st.container(border=True, gap="xsmall"):
         st.markdown(f"**{plain(model.name)}**")
         if model.rates or not listed.effective:
@@ -122,8 +121,10 @@ def _more(inputs: Inputs, model: Candidate) -> None:
         tiers = list(dict.fromkeys([model.tier or STANDARD, STANDARD, *corrections().tiers.contexts]))
         tier = st.selectbox("Service tier", tiers, format_func=str.capitalize, key=f"{inputs.key}:tier")
         inputs.number("wrong_rate", "Wrong answers", percent=True, help="The share of accepted answers that are wrong.")
+    st.caption("Your own rates, in dollars per million tokens:")
+    with st.container(horizontal=True, gap="xsmall"):
         for bucket in (Bucket.INPUT, Bucket.OUTPUT, Bucket.CACHE_READ, Bucket.CACHE_WRITE):
-            rates.number(bucket, f"{TITLES[bucket]}, $ per 1M", step=0.1, placeholder="List price")
+            rates.number(bucket, TITLES[bucket], step=0.1, width=115)
     unchanged = model.rates and dict(model.rates) == dict(model.rates) | rates.values
     inputs.values["rates"] = model.rates if unchanged else rates.fields or None
     inputs.values["tier"] = None if tier == STANDARD else tier

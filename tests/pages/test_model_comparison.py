@@ -42,6 +42,14 @@ def test_real_models_are_compared_per_attempt_until_they_have_success_rates(app)
     assert "openai/gpt-4o costs 55% less per success" in verdict(app.run())
 
 
+def test_a_model_with_no_list_price_takes_rates_in_place(app):
+    app.multiselect[0].set_value(["openai/gpt-4o", "In-house"]).run()
+    labelled(app.number_input, "Uncached input")[1].set_value(1).run()
+    assert [error.value for error in app.error] == ["Give both an input and an output rate."]
+    labelled(app.number_input, "Output")[1].set_value(5).run()
+    assert "house costs 50% less per attempt" in verdict(app)
+
+
 @pytest.mark.parametrize("rate", [0, 120])
 def test_an_impossible_success_rate_gets_a_message_at_its_field(app, rate):
     labelled(app.number_input, "Success rate, %")[0].set_value(rate).run()

@@ -13,7 +13,7 @@ from costlib.planning.comparison.scenario import Candidate, Levers, Scenario
 from costlib.planning.levers import Usage
 from costlib.pricing.book import PriceBook, flat_rate
 from costlib.pricing.buckets import INPUTS, OUTPUTS, Bucket, Quantities
-from costlib.pricing.rate import PriceKey, Rate
+from costlib.pricing.rate import Rate
 
 _NO_LEVERS = Levers()
 
@@ -71,14 +71,13 @@ class TaskPricer:
         return self._listed(replace(turn.key, prompt_tokens=edges[band - 1] + 1 if band else 0))
 
     def _turns(self, candidate: Candidate, length: int, pulled: Levers) -> list[Usage]:
-        key = PriceKey(candidate.model, candidate.provider, candidate.tier, candidate.region)
         history, cached = candidate.prompt_tokens, candidate.prompt_tokens * self.scenario.shared_prompt
         turns = []
         for number in range(1, length + 1):
             last = number == length
             said = candidate.answer_tokens if last else candidate.tool_call_tokens
             counts = {Bucket.INPUT: history, Bucket.OUTPUT: said, Bucket.REASONING: candidate.reasoning_tokens}
-            turn = _pulling(pulled, Usage(key, {**counts, Bucket.REQUESTS: 1}))
+            turn = _pulling(pulled, Usage(candidate.price_key, {**counts, Bucket.REQUESTS: 1}))
             if candidate.caching or pulled.caching:
                 # No later turn would read what the last one wrote.
                 turn = levers.with_cache(turn, cached, Decimal(0) if last else history - cached)

@@ -17,7 +17,7 @@ from costlib.ledger.opening import open_ledger
 from costlib.ledger.receipts import pricing_notices
 from costlib.ledger.selection import Selection
 from costlib.planning.comparison.task_labels import TaskLabels
-from costlib.planning.comparison.task_sums import COUNTS, TaskSums
+from costlib.planning.comparison.task_sums import COUNTS, NO_MODEL, TaskSums
 from costlib.planning.intervals import Interval, bootstrap, ratio_interval, wilson
 from costlib.pricing.money import plural
 from costlib.pricing.rate import PriceKey
@@ -62,6 +62,8 @@ class Evidence:
     samples: list[Sample]
     by_success: bool
     inseparable: list[tuple[str, str]]
+    # There are several models, and no task id is under more than one.
+    different_tasks: bool
     notices: list[str]
 
     def figure(self, sample: Sample) -> Decimal | None:
@@ -86,7 +88,9 @@ def measure(ledger: Ledger, labels: TaskLabels, selection: Selection | None = No
     priced = [sample for sample in samples if sample.cost is not None]
     by_success = bool(priced) and all(sample.judged for sample in priced)
     ties = [(a.model, b.model) for a, b in combinations(priced, 2) if not _differ(sums, a, b, by_success)]
-    return Evidence(samples, by_success, ties, _notices(sums, labels) + pricing_notices(ledger.by_line(selection)))
+    usage = [(line, totals) for line, totals in ledger.by_line(selection) if (line.model or NO_MODEL) in sums.groups]
+    different_tasks = len(samples) > 1 and not sums.shared_tasks
+    return Evidence(samples, by_success, ties, different_tasks, _notices(sums, labels) + pricing_notices(usage))
 
 
 def measure_files(files: Sequence[File], labels: TaskLabels, options: ReadOptions, given: Attribution) -> Evidence:
@@ -158,9 +162,6 @@ def _notices(sums: TaskSums, labels: TaskLabels) -> list[str]:
     unjudged = sum(row["tasks"] - row["judged"] for row in sums.models)
     unreadable = sum(row["unreadable"] for row in sums.models)
     notices = {
-        "The models share no task id, so a gap may come from the work and not from the model.": (
-            len(sums.models) > 1 and not sums.shared_tasks
-        ),
         "There is no outcome, so success is not measured.": not labels.outcome,
         f"Left out of the success figures: {plural(unjudged, 'task')} with no outcome.": labels.outcome and unjudged,
         f"The outcome of {plural(unreadable, 'task')} reads as neither success nor failure.": unreadable,

@@ -54,6 +54,7 @@ def _candidate(sample: Sample, evidence: Evidence) -> Candidate:
             "success_range": sample.success_range,
             "per_success_range": sample.per_success_range,
             "tied_with": evidence.tied_with(sample),
+            "different_tasks": evidence.different_tasks,
         },
     }
     return validate(Candidate, fields, sample.model)

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field, ValidationInfo, field_validator, mod
 
 from costlib.documents import Document, from_yaml, rules, validate
 from costlib.pricing.own import TokenRates
+from costlib.pricing.rate import PriceKey
 
 MAX_MODELS = 6
 MAX_TURNS = 1000
@@ -49,6 +50,7 @@ class Measured(Document):
     per_success_range: tuple[Bound, Bound | None] | None = None
     # The models that the log could not tell from this one. None where that test no longer applies.
     tied_with: tuple[str, ...] | None = None
+    different_tasks: bool = False
 
 
 class Candidate(Document):
@@ -91,6 +93,10 @@ class Candidate(Document):
         if self.rates and (self.tier or self.region):
             raise ValueError("your own rates apply as they are, so leave out the tier and region")
         return self
+
+    @property
+    def price_key(self) -> PriceKey:
+        return PriceKey(self.model, self.provider, self.tier, self.region)
 
     def still_measured(self, fields: Mapping[str, Any]) -> Measured | None:
         """What is left of its measurement once it has these `fields`: a figure that is typed over is an assumption."""

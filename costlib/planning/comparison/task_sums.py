@@ -10,6 +10,7 @@ from costlib.planning.intervals import ENOUGH_UNITS
 from costlib.pricing.buckets import CACHE_READS, CACHE_WRITES, Bucket
 from costlib.pricing.rate import State
 
+NO_MODEL = "(no model)"
 COUNTS = ("turns", "sent", "received", "reasoning", "cache_read", "cache_write", "prompt", "answer")
 _BY_MODEL = {
     "model": "model",
@@ -81,5 +82,5 @@ def _attempts(ledger: Ledger, labels: TaskLabels, selection: Selection | None) -
     columns = {name: f"({value} FILTER (served))::BIGINT" for name, value in served.items()}
     columns |= {"cost": "CASE WHEN count(price) = count(*) THEN sum(price) END", "outcome": "arg_max(ended, place)"}
     return f"""SELECT *, nullif(outcome, -1)::BOOL AS success
-        FROM (SELECT coalesce(model, '(no model)') AS model, task, {sql.select_list(columns)}
+        FROM (SELECT coalesce(model, '{NO_MODEL}') AS model, task, {sql.select_list(columns)}
             FROM ({calls}) GROUP BY model, task, try)"""

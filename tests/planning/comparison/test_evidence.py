@@ -64,7 +64,7 @@ def test_a_small_steady_gap_shows_only_on_the_same_tasks(measured, book, task, s
     evidence = measured(rows)
     cautions = words.cautions(compare(handover.from_evidence(example(), evidence), book))
     assert (not evidence.inseparable, not any("cannot separate" in line for line in cautions)) == (separated,) * 2
-    assert any("share no task id" in notice for notice in evidence.notices) != separated
+    assert any("share no task id" in line for line in cautions) != separated
 
 
 @pytest.mark.parametrize("growth", [700, 0, -900])
