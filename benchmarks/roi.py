@@ -12,7 +12,8 @@ _RUN_ID = "'run_' || md5({}::VARCHAR)[:20]"
 
 def runs(size: int) -> str:
     """Nested records of five workflows, with a tenth held out and accounts as the unit of randomisation."""
-    return f"""SELECT {_RUN_ID.format("n")} AS runId, TIMESTAMP '2026-06-01' + to_seconds(n * 7776000 // {size}) AS time,
+    return f"""SELECT {_RUN_ID.format("n")} AS runId,
+        TIMESTAMP '2026-06-01' + to_seconds(n * 7776000 // {size}) AS time,
         'workflow-' || flow AS workflow, CASE WHEN NOT held THEN 'agent-' || flow END AS agent,
         'team-' || n % 12 AS team, 'user-' || hash(n, 1) % 5000 AS user,
         {{variant: if(held, 'control', 'treatment'), holdout: held, unit: 'account-' || account}} AS experiment,

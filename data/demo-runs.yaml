@@ -48,7 +48,7 @@ review:
   fleet: {verdict: Tune, net_benefit: 14200, marks: {Adoption: {light: yellow, figure: 48.1%}, Quality: {light: yellow, figure: 84%}}}
   agents:
     - {workflow: quote-drafting, agent: quote-agent, verdict: Tune, net_benefit: 11100,
-       marks: {Quality: {light: yellow, figure: 89.2%}, Business impact: {light: yellow, figure: +$31.40}}}
+       marks: {Quality: {light: yellow, figure: 89.2%}, Business impact: {light: yellow, figure: +$12.40}}}
     - {workflow: refund-requests, agent: refund-agent, verdict: Tune, net_benefit: 3900,
        marks: {Adoption: {light: yellow, figure: 45%}, Quality: {light: yellow, figure: 79.5%}}}
     - {workflow: lead-outreach, agent: outreach-agent, verdict: Tune, net_benefit: -800,

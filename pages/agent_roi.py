@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import date
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -35,7 +36,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     subject = subjects[st.selectbox("Agent", subjects, key=roi_scorecard.SUBJECT, bind="query-params", width=240)]
     roi_forms.hourly_rate(fleet.settings)
     history = reviews.history(session.workspace(), subject)
-    display.download("Brief for the CFO", lambda: brief(fleet, subject, history, date.today()), "agent-roi-brief.html")
+    display.download("Brief for the CFO", partial(brief, fleet, subject, history, date.today()), "agent-roi-brief.html")
 
 display.answer(roi_summary.headline(subject))
 st.caption(plain(f"{roi_summary.period(subject)}. {display.ESTIMATE_NOTE}"))
@@ -43,9 +44,10 @@ if fleet.settings.hourly_rate is None:
     st.info("Enter what an hour of human time costs, above. Cost per success includes it.")
 if isinstance(subject, Fleet):
     roi_scorecard.agent_cards(fleet.agents)
+    st.subheader("All agents together", anchor=False)
 if subject.benefit or subject.hours_a_month is not None:
     roi_scorecard.figures(subject)
-roi_scorecard.verdict(subject.scorecard, "The fleet's verdict" if isinstance(subject, Fleet) else "Verdict")
+roi_scorecard.verdict(subject.scorecard)
 roi_scorecard.cautions(roi_summary.warnings(subject))
 roi_scorecard.lights(subject.scorecard)
 if history:

@@ -34,15 +34,11 @@ class Agent:
         return self.plan.key
 
     @property
-    def baseline_is_typed(self) -> bool:
-        return not self.control or self.plan.baseline.source == "typed"
-
-    @property
     def baseline_source(self) -> str:
-        if self.baseline_is_typed:
-            timing = "recalled afterwards" if self.plan.baseline.recalled else "measured before launch"
-            return f"typed in, {timing}" if self.experiment.baseline else "not given"
-        return f"measured in {'a matched cohort' if self.plan.match_on else 'a control arm'}"
+        measured = f"measured in {'a matched cohort' if self.plan.match_on else 'a control arm'}"
+        typed = f"typed in, {'recalled afterwards' if self.plan.baseline.recalled else 'measured before launch'}"
+        sources = [measured] * self.experiment.uses_control + [typed] * self.experiment.uses_typed
+        return ", and in part ".join(sources) or "not given"
 
     @property
     def kpi(self) -> Measure | None:
@@ -50,7 +46,7 @@ class Agent:
 
     @property
     def lift(self) -> Difference | None:
-        return self.kpi and self.experiment.of(self.kpi.key)
+        return self.experiment.of(self.kpi.key) if self.kpi else None
 
     @property
     def hours_a_month(self) -> Decimal | None:
@@ -135,8 +131,8 @@ def judge(name: str, sample: Sample, settings: Plan, tally: Tally, control: Tall
     measures = [m for m in sample.measures if m.dimension != VALUE or tally.values[m.key] is not None]
     recorded = (measure.key.removeprefix("kpi:") for measure in measures if measure.dimension == VALUE)
     kpis = sorted(recorded, key=lambda kpi: kpi != plan.kpi)
-    baseline = control if control and plan.baseline.source == "control" else _typed(plan, settings.hourly_rate, kpis)
-    compared = experiment(sample, plan, tally, baseline, float(settings.thresholds.confidence))
+    arm, typed = control if plan.baseline.source == "control" else None, _typed(plan, settings.hourly_rate, kpis)
+    compared = experiment(sample, plan, tally, arm, typed, float(settings.thresholds.confidence))
     return Agent(name, settings, plan, tally, control, measures, kpis, compared)
 
 

@@ -1,7 +1,7 @@
 """What an agent gains and costs in a month, with recovered time kept apart from cash."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from decimal import Decimal
 
 from costlib.outcomes.plan import AgentPlan
@@ -53,7 +53,7 @@ def runs_a_month(plan: AgentPlan, agent: Tally) -> Decimal | None:
     return agent.runs * DAYS_A_MONTH / ((agent.last - agent.first).days + 1)
 
 
-def hours_a_month(plan: AgentPlan, agent: Tally, baseline: Mapping[str, Decimal | None]) -> Decimal | None:
+def hours_a_month(plan: AgentPlan, agent: Tally, baseline: Mapping[str, Decimal]) -> Decimal | None:
     """What people would have spent on the agent's successes, less what they spent on all its runs."""
     runs, before, now = runs_a_month(plan, agent), baseline.get("human_minutes"), agent.values["human_minutes"]
     if runs is None or before is None or now is None:
@@ -66,7 +66,7 @@ def a_week(monthly: Decimal | None) -> Decimal | None:
 
 
 def benefit(
-    plan: AgentPlan, agent: Tally, baseline: Mapping[str, Decimal | None], hourly_rate: Decimal | None, lift: Decimal
+    plan: AgentPlan, agent: Tally, baseline: Mapping[str, Decimal], hourly_rate: Decimal | None, lift: Decimal
 ) -> Benefit | None:
     """`lift` is the proven gain a run in the main KPI. None where either side's cost or the volume is unknown."""
     runs, before = runs_a_month(plan, agent), baseline.get("total_cost")
@@ -91,15 +91,13 @@ def combined(benefits: Sequence[Benefit]) -> Benefit | None:
     """Their sum. One unknown build cost leaves the whole unknown."""
     if not benefits:
         return None
-    sums = (sum((getattr(one, field.name) or 0 for one in benefits), Decimal(0)) for field in fields(Benefit))
-    time_value, cash_saved, kpi_gain, model_cost, running_cost, build_cost = sums
-    any_running = any(one.running_cost is not None for one in benefits)
-    all_built = all(one.build_cost is not None for one in benefits)
+    running = [one.running_cost for one in benefits if one.running_cost is not None]
+    built = [one.build_cost for one in benefits if one.build_cost is not None]
     return Benefit(
-        time_value,
-        cash_saved,
-        kpi_gain,
-        model_cost,
-        running_cost if any_running else None,
-        build_cost if all_built else None,
+        sum((one.time_value for one in benefits), Decimal(0)),
+        sum((one.cash_saved for one in benefits), Decimal(0)),
+        sum((one.kpi_gain for one in benefits), Decimal(0)),
+        sum((one.model_cost for one in benefits), Decimal(0)),
+        sum(running, Decimal(0)) if running else None,
+        sum(built, Decimal(0)) if len(built) == len(benefits) else None,
     )

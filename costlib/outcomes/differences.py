@@ -11,6 +11,8 @@ from costlib.outcomes.measures import Measure
 
 RESAMPLES = 1000
 POWER = 0.8
+# With fewer units than this, the usual intervals claim too much of results that happen to agree.
+FEW = 5
 BETTER, WORSE, UNDECIDED = "better", "worse", "undecided"
 Sums = NDArray[np.float64]
 
@@ -31,7 +33,7 @@ class Difference:
     measure: Measure
     agent: float
     baseline: float
-    # Of `change`. None where an arm has fewer than two units.
+    # Of `change`. None where there are too few units to tell.
     interval: tuple[float, float] | None
     confidence: float
 
@@ -73,7 +75,8 @@ def estimates(amounts: Sums, pers: Sums, *, resample: bool) -> list[Estimate | N
         if resample:
             size = len(amounts)
             draws = np.random.default_rng(0).multinomial(size, np.full(size, 1 / size), RESAMPLES).astype(float)
-            spread = np.ma.masked_invalid(draws @ amounts / (draws @ pers)).var(axis=0).filled(0)
+            ratios = draws @ amounts / (draws @ pers)
+            spread = np.where(np.isfinite(ratios), ratios, values).var(axis=0)
         else:
             spread = ((amounts - values * pers) ** 2).sum(axis=0) / pers.sum(axis=0) ** 2
         variances = spread * units / np.maximum(units - 1, 1)
@@ -99,10 +102,10 @@ def _gap(one: float, other: float) -> float:
     return 0 if math.isclose(one, other, rel_tol=1e-9) else one - other
 
 
-def _welch(agent: Estimate, baseline: Estimate, confidence: float) -> tuple[float, float]:
+def _welch(agent: Estimate, baseline: Estimate, confidence: float) -> tuple[float, float] | None:
     change, variance = _gap(agent.value, baseline.value), agent.variance + baseline.variance
     if math.sqrt(variance) <= 1e-12 * abs(agent.value):
-        return change, change
+        return None if any((arm.units or FEW) < FEW for arm in (agent, baseline)) else (change, change)
     freedom = 1 / sum((arm.variance / variance) ** 2 / (arm.units - 1) for arm in (agent, baseline) if arm.units)
     low, high = scipy.stats.t.interval(confidence, freedom, change, math.sqrt(variance))
     return float(low), float(high)
@@ -118,6 +121,6 @@ def _wilson(arm: Estimate, confidence: float) -> tuple[float, float]:
     """How far a rate's interval reaches below and above it."""
     if not (trials := arm.trials or arm.units):
         return 0, 0
-    share = min(max(arm.value, 0), 1)
-    low, high = scipy.stats.binomtest(round(share * trials), trials).proportion_ci(confidence, method="wilson")
+    share, method = min(max(arm.value, 0), 1), "exact" if trials < FEW else "wilson"
+    low, high = scipy.stats.binomtest(round(share * trials), trials).proportion_ci(confidence, method)
     return max(share - low, 0), max(high - share, 0)

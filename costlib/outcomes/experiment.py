@@ -20,7 +20,7 @@ GROUPS = 1000
 # A split is checked on every visit, so only a very unlikely one is flagged.
 SPLIT_P_VALUE = 0.001
 _STRATA = {"team": "team", "cost_center": "cost_center", "month": "date_trunc('month', time)"}
-Values = Mapping[str, Decimal | None]
+Values = Mapping[str, Decimal]
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class Experiment:
     differences: Sequence[Difference]
     # Each measure's value in the baseline, by key.
     baseline: Values
+    uses_control: bool
+    uses_typed: bool
     # In both arms.
     runs: int
     resampled: bool
@@ -59,30 +61,32 @@ def _result(differences: Sequence[Difference]) -> str:
 
 
 def experiment(
-    sample: Sample, plan: AgentPlan, agent: Tally, baseline: Tally | Values, confidence: float
+    sample: Sample, plan: AgentPlan, agent: Tally, control: Tally | None, typed: Values, confidence: float
 ) -> Experiment:
-    control = baseline if isinstance(baseline, Tally) else None
-    values = dict(baseline.values if isinstance(baseline, Tally) else baseline)
+    """Typed figures stand in for whatever the control arm does not measure."""
     matched = bool(control and plan.match_on)
     rows = _weighted(sample, plan, matched)
     resample, unmatched = sample.runs.query(f"SELECT bool_or(has_unit), count(*) FILTER (weight = 0) FROM {rows}")[0]
     independent = not (resample or matched)
     ours = _arm(sample, f"{rows} WHERE NOT control", agent, resample, independent)
-    if control:
-        theirs = _arm(sample, f"{rows} WHERE control", control, resample, independent)
-    else:
-        theirs = {key: Estimate(float(value)) for key, value in values.items() if value is not None}
-    if matched:
-        values = {key: Decimal(f"{estimate.value:.12g}") for key, estimate in theirs.items()}
+    measured = _arm(sample, f"{rows} WHERE control", control, resample, independent) if control else {}
+    theirs = {key: Estimate(float(value)) for key, value in typed.items()} | measured
+    values = dict(typed) | {
+        key: exact if control and not matched and (exact := control.values[key]) else Decimal(f"{estimate.value:.12g}")
+        for key, estimate in measured.items()
+    }
     differences = [
         difference(_directed(measure, plan), ours[measure.key], theirs[measure.key], confidence)
         for measure in sample.measures
         if measure.dimension and measure.key in ours and measure.key in theirs
     ]
     flags = _split_flags(sample, plan) if control and not matched else []
+    if control and agent.events and not control.events:
+        flags.append("No control run names a revenue event. If they were not recorded there, the lift is not real.")
     if unmatched:
         flags.append(f"The comparison leaves out {plural(unmatched, 'run')} with no match in the other arm.")
-    return Experiment(differences, values, agent.runs + (control.runs if control else 0) - unmatched, resample, flags)
+    runs = agent.runs + (control.runs if control else 0) - unmatched
+    return Experiment(differences, values, bool(control), bool(typed.keys() - measured.keys()), runs, resample, flags)
 
 
 def _directed(measure: Measure, plan: AgentPlan) -> Measure:

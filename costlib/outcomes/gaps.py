@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-from costlib.ledger.importing import rejects
-from costlib.ledger.receipts import import_notices
-from costlib.ledger.workspace import Workspace
+from costlib.ledger.receipts import import_notices, reject_notices
 from costlib.outcomes.fleet import Fleet
 from costlib.outcomes.join import Runs, Unjoined
 from costlib.outcomes.tallies import COST_SOURCES, Tally
@@ -61,7 +59,9 @@ def join_notices(fleet: Fleet) -> list[str]:
     if runs.unread_statuses:
         found.append(f"These statuses are not counted as successes: {', '.join(runs.unread_statuses)}.")
     found += [notice for arm in fleet.arms for notice in partly_measured(fleet, arm)]
-    return found + _rejected(runs.ledger.workspace) + import_notices(runs.ledger)
+    workspace = runs.ledger.workspace
+    found += [notice for entry in workspace.imports("runs") for notice in reject_notices(workspace, entry)]
+    return found + import_notices(runs.ledger)
 
 
 def partly_measured(fleet: Fleet, tally: Tally) -> list[str]:
@@ -78,15 +78,6 @@ def partly_measured(fleet: Fleet, tally: Tally) -> list[str]:
                 effect = "The figure is that of the other runs."
             found.append(f"{name}: {count(lacking)} of {plural(tally.runs, 'run')} without {words}. {effect}")
     return found
-
-
-def _rejected(workspace: Workspace) -> list[str]:
-    return [
-        f"{entry.name}: {plural(entry.rejected, 'row')} rejected. The first is line {first.line}: "
-        f"{first.column or 'it'} {first.reason}."
-        for entry in workspace.imports("runs")
-        for first in rejects(workspace, entry)[:1]
-    ]
 
 
 def _left_out(calls: Unjoined, having: str) -> list[str]:

@@ -85,7 +85,7 @@ class Runs:
         if len(names) > MAX_KPIS:
             raise InputError(f"{self.imports[0].name}: the run records name more than the limit of {MAX_KPIS} KPIs.")
         named = {name: f"list_filter(kpis, lambda k: k.name = {sql.text(name)})[1].value" for (name,) in names}
-        return {"KPI": "CASE WHEN isfinite(kpi) THEN kpi END"} | named
+        return {"KPI": "kpi"} | named
 
     def _calls(self) -> str:
         ledger = self.ledger

@@ -35,8 +35,9 @@ class Measure:
         if self.unit == "money":
             return money(value, signed=difference)
         if self.unit == "rate":
-            return percent(value, signed=difference).replace("%", " pts" if difference else "%")
-        digits = f"{value:.2g}" if 0 < abs(value) < 0.1 else count(value)
+            return percent(value, signed=difference and bool(value)).replace("%", " pts" if difference else "%")
+        size = abs(float(value))
+        digits = f"{value:.2g}" if 0 < size < 0.1 else count(round(float(value), 1) if size >= 10 else value)
         return f"{'+' if difference and value > 0 else ''}{digits}{' min' if self.unit == 'minutes' else ''}"
 
 

@@ -67,7 +67,7 @@ class Baseline(Document):
     reopen_rate: Share | None = None
     escalation_rate: Share | None = None
     without_rework: Share | None = None
-    kpi: Decimal | None = Field(None, ge=-(10**12), le=10**12)
+    kpi: Decimal | None = Field(default=None, ge=-(10**12), le=10**12)
 
     @property
     def description(self) -> list[str]:
@@ -78,7 +78,7 @@ class AgentPlan(Document):
     workflow: str | None = None
     agent: str | None = None
     baseline: Baseline = Baseline()
-    intended_users: int | None = Field(None, gt=0)
+    intended_users: int | None = Field(default=None, gt=0)
     target_hours_a_week: Target | None = None
     # None: what a success costs in the baseline.
     budget_per_success: Target | None = None
@@ -92,7 +92,7 @@ class AgentPlan(Document):
     kpi: str | None = None
     kpi_worth: Amount | None = None
     lower_is_better: tuple[str, ...] = ()
-    planned_control_share: Decimal = Field(Decimal("0.5"), gt=0, lt=1)
+    planned_control_share: Decimal = Field(default=Decimal("0.5"), gt=0, lt=1)
     # With any of these, the control arm is a cohort, weighted to the agent's own mix of them.
     match_on: tuple[Literal["team", "cost_center", "month"], ...] = ()
 
@@ -102,7 +102,7 @@ class AgentPlan(Document):
 
 
 class Plan(Document):
-    hourly_rate: Decimal | None = Field(None, ge=0, le=100_000)
+    hourly_rate: Decimal | None = Field(default=None, ge=0, le=100_000)
     # Runs before this UTC day are left out.
     since: date | None = None
     thresholds: Thresholds = Field(default_factory=lambda: Thresholds.model_validate({}))

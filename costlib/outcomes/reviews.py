@@ -40,7 +40,7 @@ def card(subject: Agent | Fleet) -> Card:
         agent=agent,
         verdict=subject.scorecard.verdict,
         marks={name: Mark(light=score.light, figure=score.figure) for name, score in subject.scorecard.scores.items()},
-        net_benefit=subject.benefit and round(subject.benefit.net, 2),
+        net_benefit=round(subject.benefit.net, 2) if subject.benefit else None,
     )
 
 

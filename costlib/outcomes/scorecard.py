@@ -34,7 +34,7 @@ RULES = {
     Verdict.INSUFFICIENT: "cost, quality or the baseline is unmeasured",
     Verdict.SCALE: "the baseline is beaten, cost and quality are green, and nothing is red",
     Verdict.RETIRE: "business impact is red, and so is cost or efficiency",
-    Verdict.TUNE: "the evidence is there, but it meets the rule for neither scaling nor retiring",
+    Verdict.TUNE: "there is enough evidence, and the rule is met for neither scaling nor retiring",
 }
 
 
@@ -91,7 +91,7 @@ class Scorecard:
             case Verdict.SCALE:
                 return standing + self._told(core)
             case Verdict.RETIRE:
-                return self._told(self._are(Light.RED))
+                return self._told(self._are(Light.RED, Dimension.IMPACT, Dimension.COST, Dimension.EFFICIENCY))
         return self._told(self._are(Light.RED) + self._are(Light.YELLOW, *core)) + standing
 
     def _told(self, dimensions: Sequence[Dimension]) -> list[str]:

@@ -20,6 +20,8 @@ _LISTS = ("runs", "records", "data", "items")
 # A log of calls may have a run id, a workflow and a status, but hardly these.
 _TELLING = ("variant", "holdout", "human_minutes", "approvals", "escalations", "accepted", "reopened", "estimate")
 _NO = "('false', 'no', '0', '0.0', 'f', 'n', 'falsch', 'faux')"
+# Past this a KPI is a placeholder, an infinity or NaN, and so unmeasured.
+_LARGEST_KPI = 10**15
 _KPI = re.compile(r"kpis?_(?!value$|name$)(.+)")
 
 
@@ -52,7 +54,7 @@ def run_fields() -> RunFields:
 
 def _has_key(source: Source, *keys: str) -> bool:
     """Looks only at the top of the first records, since every file is asked."""
-    return any(key(name) in keys for record in source.sample[:20] or [source.header] for name in record)
+    return any(key(name) in keys for name in source.header or set().union(*source.sample[:20]))
 
 
 def _list_of_runs(source: Source) -> str | None:
@@ -116,7 +118,8 @@ def _value(row: Node, field: RunField) -> str:
         case "count":
             return row.count(*names)
         case "kpi":
-            return row.let(_kpi(row, names))
+            kpi = row.let(_kpi(row, names))
+            return f"CASE WHEN abs({kpi}) < {_LARGEST_KPI} THEN {kpi} END"
         case "flag":
             flag = row.let(_flag(row, names))
             row.records.check(f"{flag} IS NULL AND NOT {spellings.blank(raw)}", field.name, "is neither true nor false")
@@ -140,7 +143,7 @@ def _named_kpis(row: Node) -> str:
     held = row.let(row.json("kpi" if any(isinstance(value, dict) for value in source.values("kpi")) else "kpis"))
     value = f"coalesce(try_cast({held} ->> name AS DOUBLE), try_cast({held} ->> name AS BOOLEAN)::DOUBLE)"
     nested = f"list_transform(json_keys({held}), lambda name: {{name: name, value: {value}}})"
-    return f"list_filter(list_concat([{', '.join(pairs)}], {nested}), lambda kpi: isfinite(kpi.value))"
+    return f"list_filter(list_concat([{', '.join(pairs)}], {nested}), lambda kpi: abs(kpi.value) < {_LARGEST_KPI})"
 
 
 def _read_runs(row: Node, options: ReadOptions) -> Reading:

@@ -8,7 +8,6 @@ from costlib.outcomes.agents import Agent
 from costlib.outcomes.fleet import Fleet
 from costlib.reports import roi_summary, roi_tables
 from costlib.reports.one_pager import Notes, Section, one_pager
-from costlib.reports.table import Table
 
 
 def brief(fleet: Fleet, subject: Agent | Fleet, history: Mapping[date, reviews.Card], today: date) -> str:
@@ -20,8 +19,7 @@ def brief(fleet: Fleet, subject: Agent | Fleet, history: Mapping[date, reviews.C
     if subject.benefit:
         sections.append(Section("Benefit", [roi_tables.benefit(subject.benefit)], half=True))
     if isinstance(subject, Agent) and subject.experiment.differences:
-        full = roi_tables.experiment(subject)
-        sections.append(Section("Against the baseline", [Table(full.columns[1:], [row[1:] for row in full.rows])]))
+        sections.append(Section("Against the baseline", [roi_tables.experiment(subject)]))
     if history:
         sections.append(Section("What changed", [roi_summary.since_review(subject, history)]))
     process = subject.plan.baseline.description if isinstance(subject, Agent) else []

@@ -28,7 +28,7 @@ def headline(subject: Agent | Fleet) -> str:
         advice = ", ".join(f"{verdicts[verdict]} {words}" for verdict, words in _ADVICE.items() if verdicts[verdict])
         return f"{plural(len(subject.agents), 'agent')}: {advice or 'every run is in a control arm'}."
     now, before = subject.tally.values["total_cost"], subject.experiment.baseline.get("total_cost")
-    sentence = f"{subject.name}: {subject.scorecard.verdict.lower()}."
+    sentence = f"{subject.name}: {subject.scorecard.verdict}."
     if now is None:
         return sentence
     against = "" if before is None else f", against {money(before)} in the baseline"
@@ -69,7 +69,7 @@ def warnings(subject: Agent | Fleet) -> list[str]:
     """What could make the verdict wrong."""
     if isinstance(subject, Fleet):
         return [f"{agent.name}: {warning}" for agent in subject.agents for warning in warnings(agent)]
-    recalled = subject.baseline_is_typed and subject.plan.baseline.recalled and bool(subject.experiment.baseline)
+    recalled = subject.experiment.uses_typed and subject.plan.baseline.recalled
     return [*subject.experiment.flags, *["The baseline was recalled afterwards, not measured."] * recalled]
 
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from costlib.outcomes import gaps, reviews
 from costlib.outcomes.agents import Agent
 from costlib.outcomes.benefit import Benefit
-from costlib.outcomes.differences import UNDECIDED, Difference
+from costlib.outcomes.differences import FEW, UNDECIDED, Difference
 from costlib.outcomes.fleet import Fleet
 from costlib.outcomes.reviews import Card
 from costlib.outcomes.scorecard import Dimension, Scorecard
@@ -37,6 +37,7 @@ def arms(tallies: Sequence[Tally], by: Sequence[str] = ("workflow", "variant"), 
 
 
 def agents(fleet: Fleet) -> Table:
+    subjects: list[Agent | Fleet] = [*fleet.agents, fleet]
     return Table(
         [Column("Agent"), Column("Verdict"), *(Column(str(dimension)) for dimension in Dimension), _NET],
         [
@@ -46,7 +47,7 @@ def agents(fleet: Fleet) -> Table:
                 *(subject.scorecard.scores[dimension].light.capitalize() for dimension in Dimension),
                 subject.benefit and subject.benefit.net,
             ]
-            for subject in (*fleet.agents, fleet)
+            for subject in subjects
         ],
     )
 
@@ -59,18 +60,22 @@ def scorecard(card: Scorecard) -> Table:
 
 
 def experiment(agent: Agent) -> Table:
-    interval = f"{percent(agent.settings.thresholds.confidence)} interval"
+    interval, runs = f"{percent(agent.settings.thresholds.confidence)} interval", agent.experiment.runs
     return Table(
-        [Column(name) for name in ("Dimension", "Measure", "Agent", "Baseline", "Difference", interval, "Result")],
+        [
+            Column(name)
+            for name in ("Measure", "Agent", "Baseline", "Difference", interval, "Result", "More runs needed")
+        ],
         [
             [
-                found.measure.dimension,
                 found.measure.title,
                 found.measure.shown(found.agent),
                 found.measure.shown(found.baseline),
                 found.measure.shown(found.change, difference=True),
-                " to ".join(found.measure.shown(end, difference=True) for end in found.interval or ()) or "too few",
-                _result(found, agent.experiment.runs),
+                " to ".join(found.measure.shown(end, difference=True) for end in found.interval or ())
+                or "too few runs",
+                found.result.capitalize(),
+                _more_runs(found, runs) if found.result == UNDECIDED else "",
             ]
             for found in agent.experiment.differences
         ],
@@ -115,9 +120,7 @@ def missing_fields(fleet: Fleet) -> Table:
     )
 
 
-def _result(found: Difference, runs: int) -> str:
-    if found.result != UNDECIDED:
-        return found.result.capitalize()
+def _more_runs(found: Difference, runs: int) -> str:
     if (more := found.more_runs(runs)) is None:
-        return "No difference seen" if found.interval else "Undecided: needs two or more in each arm"
-    return f"Undecided: about {count(Decimal(f'{more:.2g}'), compact=True)} more runs"
+        return "no difference seen" if found.interval else f"at least {FEW} an arm"
+    return f"about {count(Decimal(f'{more:.2g}'))}" if more < 10**7 else "over 10 million"

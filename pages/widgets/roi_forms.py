@@ -51,7 +51,7 @@ _IF_BLANK = {
     "budget_per_success": "The baseline's cost",
     "runs_a_month": "As in the records",
 }
-_SOURCES = {"control": "The control arm", "typed": "The figures below"}
+_SOURCES = {"control": "The control arm first", "typed": "Only the figures below"}
 _TIMINGS = {False: "Measured before launch", True: "Recalled afterwards"}
 
 

@@ -33,10 +33,9 @@ def figures(subject: Agent | Fleet) -> None:
             st.metric(figure.label, plain(figure.value), note, "off", delta_arrow="off", border=True, height="stretch")
 
 
-def verdict(card: Scorecard, label: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{label}**", width="content")
-        st.badge(card.verdict, **_VERDICTS[card.verdict])
+def verdict(card: Scorecard) -> None:
+    style = _VERDICTS[card.verdict]
+    st.markdown(f"**Verdict** :{style['color']}-badge[{style['icon']} {card.verdict}]")
     st.markdown("\n".join(f"- {plain(reason)}" for reason in card.reasons))
     st.caption(plain(f"The rule: {card.rule}"))
 

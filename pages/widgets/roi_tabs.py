@@ -39,13 +39,14 @@ def experiment(fleet: Fleet, agent: Agent) -> None:
     if not trial.differences:
         st.info("There is nothing to compare with. Import a control arm's runs, or fill in the Baseline tab.")
         return
-    results = ", ".join(f"{dimension.lower()} {result}" for dimension, result in trial.dimensions.items())
+    results = ", ".join(f"{dimension.lower()} is {result}" for dimension, result in trial.dimensions.items())
     st.markdown(f"**{trial.result.capitalize()}.** {plain(results.capitalize())}.")
     display.table(roi_tables.experiment(agent), "Experiment")
     unit = "Whole units of randomisation are resampled." if trial.resampled else "Each run is taken as independent."
-    typed = " Typed figures are taken as exact." if agent.baseline_is_typed else ""
+    typed = " Typed figures are taken as exact." if trial.uses_typed else ""
     st.caption(
         f"The baseline is {agent.baseline_source}. {unit}{typed} "
+        "The fall in human time is the time recovered. "
         "More runs are for both arms together, to confirm a difference of the size seen four times in five."
     )
 
@@ -63,9 +64,11 @@ def benefit(fleet: Fleet, subject: Agent | Fleet) -> None:
 
 def baseline(fleet: Fleet, agent: Agent) -> None:
     st.markdown(f"How people did this work. The baseline is {agent.baseline_source}.")
-    roi_forms.baseline(agent)
+    display.notes(agent.plan.baseline.description)
     if agent.experiment.baseline:
         display.table(roi_tables.baseline(agent), "Baseline")
+    with st.expander("Describe the process, or type in its figures", expanded=not agent.experiment.uses_control):
+        roi_forms.baseline(agent)
 
 
 def targets(fleet: Fleet, agent: Agent) -> None:

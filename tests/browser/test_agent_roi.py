@@ -1,0 +1,24 @@
+from playwright.sync_api import expect
+
+from benchmarks.dashboard import settle
+from tests.outcomes.records import calls, trial
+
+
+def test_from_upload_to_the_brief(url, page, write, tmp_path):
+    log = calls(*((f"t{n}", "gpt-4o", 1) for n in range(40)))
+    page.goto(f"{url}/agent_roi")
+    settle(page)
+    page.locator("input[type=file]").first.set_input_files([write(trial(), "runs.jsonl"), write(log, "calls.csv")])
+    expect(page.get_by_text("bot: Insufficient evidence.")).to_be_visible()
+    settle(page)
+    page.get_by_role("spinbutton", name="Human time").fill("60")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("bot: Scale. A success costs $8.00")).to_be_visible()
+    settle(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Brief for the CFO").click()
+    download.value.save_as(tmp_path / "brief.html")
+    page.goto((tmp_path / "brief.html").as_uri())
+    expect(page.get_by_role("heading", name="Verdict: Scale")).to_be_visible()
+    expect(page.get_by_text("A success costs $8.00 with human time, against $30.00")).to_be_visible()
+    assert page.pdf(format="A4").count(b"/Type /Page\n") == 1

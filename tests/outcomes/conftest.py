@@ -1,0 +1,23 @@
+from itertools import count
+
+import pytest
+
+from costlib.outcomes.fleet import Fleet
+from costlib.outcomes.plan import Plan
+from costlib.reports.roi_report import open_runs
+
+
+@pytest.fixture
+def judged(write):
+    """The fleet in files with these contents, at $60 an hour. `bot` is the plan of the agent of that name."""
+    opened, numbers = [], count()
+
+    def judged(*contents, bot=None, **plan):
+        opened.append(open_runs([write(content, f"file-{next(numbers)}") for content in contents]))
+        runs, _ = opened[-1].__enter__()
+        agents = [{"workflow": "refunds", "agent": "bot", **(bot or {})}]
+        return Fleet(runs, Plan.model_validate({"hourly_rate": 60, "agents": agents} | plan))
+
+    yield judged
+    for context in opened:
+        context.__exit__(None, None, None)
