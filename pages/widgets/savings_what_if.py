@@ -1,0 +1,112 @@
+"""The what-if: its controls, which live in the URL, and its result."""
+
+from collections.abc import Container
+from decimal import Decimal
+from typing import Any
+
+import streamlit as st
+
+from costlib.control.savings.ranking import Saving, Savings
+from costlib.control.savings.window import covered
+from costlib.control.what_if import Change, caveats, left_out, what_if
+from costlib.ledger.ledger import Ledger
+from costlib.ledger.selection import Selection
+from costlib.pricing.corrections import STANDARD, corrections
+from costlib.pricing.money import money, percent
+from costlib.reports import savings_tables
+from pages.widgets import display, filters, models
+from pages.widgets.display import Figure
+from pages.widgets.text import plain
+
+TABS_KEY, TAB = "savings_view", "What if"
+_TAKEN = "saving"
+_AS_IT_RAN = "As it ran"
+_MORE = ("reasoning_kept", "requests_kept", "short_prompts", "global_endpoint")
+
+
+def take(saving: Saving) -> None:
+    """For a callback: opens the what-if on a saving's usage and change."""
+    st.query_params[_TAKEN] = saving.id
+    st.session_state[TABS_KEY] = TAB
+    _set(saving.lead.change)
+
+
+def show(ledger: Ledger, selection: Selection, found: Savings) -> None:
+    taken = next((s for s in found.ranked if s.id == st.query_params.get(_TAKEN)), None)
+    if taken:
+        selection = taken.selection
+        _set(taken.lead.change, unless=[*st.session_state, *st.query_params])
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(plain(f"{f'{taken.lead.kind}: ' if taken else ''}{filters.describe(selection)}."))
+        st.button("Start again", type="tertiary", icon=":material/restart_alt:", on_click=_reset)
+    change = _controls(
+        is_open=any(_key(field) in st.query_params or st.session_state.get(_key(field)) for field in _MORE)
+    )
+    if change == Change():
+        st.info("Choose another model, tier or cache rate to see what this usage would have cost.")
+        return
+    result = what_if(ledger, selection, change)
+    display.answer(savings_tables.what_if_headline(result))
+    window = taken.window if taken else covered(ledger, selection)
+    if result.saving is not None and window:
+        word = "Saving" if result.saving >= 0 else "Extra cost"
+        display.figures(
+            Figure("As it ran", money(result.before, compact=True)),
+            Figure("What if", money(result.after, compact=True)),
+            Figure(f"{word} a month", money(window.monthly(abs(result.saving)), compact=True)),
+            Figure(f"{word} as a share", percent(result.share_saved and abs(result.share_saved))),
+        )
+    if result.rows:
+        display.table(savings_tables.what_if_rows(result), "What if")
+    same_tokens = [savings_tables.SAME_TOKENS] if change.model else []
+    display.notes([*left_out(ledger, selection), *caveats(ledger.book, result), *same_tokens])
+
+
+def _controls(*, is_open: bool) -> Change:
+    tiers = [STANDARD, *corrections().tiers.contexts]
+    with st.grid(4, min_column_width=200):
+        model = models.pick_model("Model", placeholder=_AS_IT_RAN, **_bound("model"))
+        tier = st.selectbox("Service tier", tiers, None, str.capitalize, placeholder=_AS_IT_RAN, **_bound("tier"))
+        read = _share("Input read from cache (%)", "cache_read")
+        written = _share("Input written to cache (%)", "cache_written")
+    with st.expander("More changes", expanded=is_open), st.grid(4, min_column_width=200):
+        reasoning = _share("Reasoning kept (%)", "reasoning_kept")
+        requests = _share("Requests kept (%)", "requests_kept")
+        short = st.checkbox("No long-context surcharge", **_bound("short_prompts"))
+        anywhere = st.checkbox("Global endpoint", **_bound("global_endpoint"))
+    if (read or 0) + (written or 0) > 1:
+        st.warning("Reads and writes come to more than the whole input, so writes are cut to fit.")
+    return Change(
+        model=model,
+        tier=tier,
+        cache_read=read,
+        cache_written=written,
+        short_prompts=short,
+        global_endpoint=anywhere,
+        reasoning_kept=reasoning,
+        requests_kept=requests,
+    )
+
+
+def _share(label: str, field: str) -> Decimal | None:
+    typed = st.number_input(label, 0.0, 100.0, None, 5.0, "%.1f", placeholder=_AS_IT_RAN, **_bound(field))
+    return None if typed is None else Decimal(str(typed)).scaleb(-2)
+
+
+def _key(field: str) -> str:
+    return f"if_{field}"
+
+
+def _bound(field: str) -> dict[str, Any]:
+    return {"key": _key(field), "bind": "query-params"}
+
+
+def _set(change: Change, unless: Container[object] = ()) -> None:
+    for field, value in change:
+        if _key(field) not in unless:
+            st.session_state[_key(field)] = float(value.scaleb(2)) if isinstance(value, Decimal) else value
+
+
+def _reset() -> None:
+    st.query_params.pop(_TAKEN, None)
+    _set(Change())
