@@ -1,6 +1,7 @@
 """Rows that another row supersedes. The outcome does not depend on the order of imports."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 import duckdb
 
@@ -10,17 +11,22 @@ from costlib.readers.usage.rows import TABLE_IDS
 
 DUPLICATE = "duplicate"
 REPLACED = "replaced"
-_BEST_FIRST = "output_tokens DESC, time DESC, input_tokens DESC, state NULLS FIRST, model, tier, part, position"
+# The engines differ in where they sort NULL unless told.
+_BEST_FIRST = """output_tokens DESC, time DESC, input_tokens DESC,
+    state NULLS FIRST, model NULLS LAST, tier NULLS LAST, part, position"""
 
 
-def repeated_ids(parts: Parts) -> str:
-    """The rows that repeat a request id: all but the one with the largest output, then the latest time."""
+def repeated_ids(rows: str, id_families: Sequence[str | None]) -> str:
+    """The rows that repeat a request id: all but the one with the largest output, then the latest time.
+
+    `id_families` has one for each part. DuckDB and Spark both run this SQL.
+    """
     # Ranking every row is slow, so only those whose hash repeats are ranked.
-    hashes = f"SELECT hash(id) FROM {parts.rows} WHERE id IS NOT NULL GROUP BY ALL HAVING count(*) > 1"
+    hashes = f"SELECT hash(id) FROM {rows} WHERE id IS NOT NULL GROUP BY ALL HAVING count(*) > 1"
     candidates = f"""SELECT part, position, id, time, model, tier, state, input_tokens, output_tokens
-        FROM {parts.rows} WHERE id IS NOT NULL AND hash(id) IN ({hashes})"""
-    tables = [str(n) for n, entry in enumerate(parts.imports) if entry.id_family == TABLE_IDS]
-    if not tables or len(parts.imports) == 1:
+        FROM {rows} WHERE id IS NOT NULL AND hash(id) IN ({hashes})"""
+    tables = [str(part) for part, family in enumerate(id_families) if family == TABLE_IDS]
+    if not tables or len(id_families) == 1:
         ranked = f"SELECT *, row_number() OVER (PARTITION BY id ORDER BY {_BEST_FIRST}) AS place FROM ({candidates})"
         return f"SELECT part, position FROM ({ranked}) WHERE place > 1"
     scope = f"CASE WHEN part IN ({', '.join(tables)}) THEN part END"
@@ -29,6 +35,10 @@ def repeated_ids(parts: Parts) -> str:
     )
     across = f"row_number() OVER (PARTITION BY id, lower(trim(model)), time, place = 1 ORDER BY {_BEST_FIRST})"
     return f"SELECT part, position FROM (SELECT *, {across} AS again FROM ({within})) WHERE place > 1 OR again > 1"
+
+
+def without(rows: str, left_out: str) -> str:
+    return f"(SELECT * FROM {rows} ANTI JOIN {left_out} USING (part, position))"
 
 
 def series_of(connection: duckdb.DuckDBPyConnection, parts: Parts) -> dict[int, tuple[object, ...]]:

@@ -16,6 +16,8 @@ ABSENT = dict.fromkeys(("id", "provider", "model", "tier", "region", "state"), "
     "latency_ms": "NULL::BIGINT",
     "reported_cost": "NULL::DECIMAL(18, 10)",
     **dict.fromkeys(("seconds", "prompt_floor", *Bucket), "0::BIGINT"),
+    # How many of the file's rows a row stands for: more than one where Spark summed them.
+    "records": "1::BIGINT",
 }
 
 

@@ -14,19 +14,19 @@ import xxhash
 
 from costlib import sql
 from costlib.documents import Document
-from costlib.ledger import disk, duplicates
+from costlib.ledger import disk, duplicates, rollups
 from costlib.ledger.overlaps import Overlap, find_overlaps
 from costlib.ledger.parts import ABSENT, Parts
+from costlib.ledger.rollups import KEY, SLOT_SECONDS
 from costlib.ledger.workspace import Workspace
 from costlib.pricing.book import PriceBook
 from costlib.readers import labels
 from costlib.readers.staging import PARQUET
 
+__all__ = ["HELD", "KEY", "SET_ASIDE", "SLOT_SECONDS", "Settlement", "Store"]
+
 HELD = "held"
 SET_ASIDE = "set aside"
-SLOT_SECONDS = 900
-# With the time, these choose a row's rate.
-KEY = ("part", "provider", "model", "tier", "region", "state", "band", "prompt_limit", "seconds")
 # Raised when a change to this package alters what the caches hold.
 _CACHE_LAYOUT = 1
 
@@ -65,24 +65,17 @@ class Store:
 
     @cached_property
     def rows(self) -> str:
-        """The rows that count, each with `band`: a prompt size that is in the same long-context band as its own."""
-        *floors, top = [0, *(edge + 1 for edge in self._edges)]
-        bands = "".join(f" WHEN input_tokens <= {e} THEN {floor}" for e, floor in zip(self._edges, floors, strict=True))
-        band = f"CASE WHEN prompt_limit IS NOT NULL THEN prompt_floor{bands} ELSE {top} END::BIGINT"
-        counted = self._kept if any(self.settlement.left_out.values()) else self.parts.rows
-        return f"(SELECT *, {band} AS band FROM {counted})"
+        """The rows that count, each with its long-context `band`."""
+        return rollups.banded(self._kept if any(self.settlement.left_out.values()) else self.parts.rows, self._edges)
 
     def rollup(self, by_labels: Sequence[str]) -> str:
-        """`rows` summed by 15-minute slot, price key and labels. Every time zone's days begin on a slot."""
-        slot = SLOT_SECONDS * 10**6
+        """`rows` summed by 15-minute slot, price key and labels."""
         # Grouping by a column that no part has would cost time for nothing.
         varies = {"part", "band", *self.parts.columns}
-        groups = [f"make_timestamp(epoch_us(time) // {slot} * {slot}) AS time"]
-        groups += [column if column in varies else f"{ABSENT[column]} AS {column}" for column in KEY]
-        groups += [sql.name(labels.column(label)) for label in by_labels]
-        sums = [f"sum({bucket})::BIGINT AS {bucket}" for bucket in self.parts.buckets]
-        sums += ["count(*) AS records", "sum(reported_cost) AS reported_cost"]
-        query = f"SELECT {', '.join(groups + sums)} FROM {self.rows} GROUP BY ALL"
+        by = {column: column if column in varies else ABSENT[column] for column in KEY}
+        by |= {column: sql.name(column) for column in map(labels.column, by_labels)}
+        summed = rollups.summed(self.rows, "epoch_us(time)", by, self.parts.buckets)
+        query = f"SELECT make_timestamp(slot) AS time, * EXCLUDE (slot) FROM {summed}"
         return self._cached(f"rollup-{xxhash.xxh3_64_hexdigest(repr(by_labels).encode())}", query)
 
     @cached_property
@@ -96,7 +89,7 @@ class Store:
 
     @property
     def _kept(self) -> str:
-        return f"(FROM {self.parts.rows} ANTI JOIN left_out USING (part, position))"
+        return duplicates.without(self.parts.rows, "left_out")
 
     def _settle(self) -> Settlement:
         cursor, stored = self.cursor(), self._folder / "settlement.json"
@@ -109,21 +102,34 @@ class Store:
                 cursor.execute(f"INSERT INTO left_out FROM {_scan(left_out)}")
                 return settlement
         overlaps = self._leave_out(cursor)
-        counts: dict[str, dict[str, int]] = {entry.id: {} for entry in self.parts.imports}
-        for part, reason, rows in cursor.sql("SELECT part, reason, count(*) FROM left_out GROUP BY ALL").fetchall():
-            counts[self.parts.imports[part].id][reason] = rows
-        settlement = Settlement(left_out=counts, overlaps=overlaps)
+        settlement = Settlement(left_out=self._count_left_out(cursor), overlaps=overlaps)
         self._cached("left-out", "FROM left_out")
         with suppress(OSError):
             disk.write(stored, settlement.model_dump_json())
         return settlement
+
+    def _count_left_out(self, cursor: duckdb.DuckDBPyConnection) -> dict[str, dict[str, int]]:
+        """Counted in rows of the user's files, also where Spark summed them."""
+        imports, counts = self.parts.imports, "SELECT part, reason, count(*) FROM left_out GROUP BY ALL"
+        found: dict[str, dict[str, int]] = {entry.id: {} for entry in imports}
+        if "records" in self.parts.columns:
+            joined = f"left_out JOIN {self.parts.rows} USING (part, position)"
+            counts = f"SELECT part, reason, sum(records) FROM {joined} GROUP BY ALL"
+            stored = dict(cursor.sql(f"SELECT part, sum(records) FROM {self.parts.rows} GROUP BY part").fetchall())
+            # The rows that no sum stands for are the duplicates that Spark found.
+            missing = {entry.id: entry.rows - stored.get(part, 0) for part, entry in enumerate(imports)}
+            found |= {import_id: {duplicates.DUPLICATE: rows} for import_id, rows in missing.items() if rows}
+        for part, reason, rows in cursor.sql(counts).fetchall():
+            found[imports[part].id][reason] = rows
+        return found
 
     def _leave_out(self, cursor: duckdb.DuckDBPyConnection) -> tuple[Overlap, ...]:
         def leave(rows: str, reason: str) -> None:
             cursor.execute(f"INSERT INTO left_out SELECT part, position, '{reason}' FROM ({rows})")
 
         if "id" in self.parts.columns:
-            leave(duplicates.repeated_ids(self.parts), duplicates.DUPLICATE)
+            families = [entry.id_family for entry in self.parts.imports]
+            leave(duplicates.repeated_ids(self.parts.rows, families), duplicates.DUPLICATE)
         if len(self.parts.imports) == 1:
             return ()
         series = duplicates.series_of(cursor, self.parts)
