@@ -1,4 +1,6 @@
-"""`costlib report` against ccusage on made-up Claude Code logs. The default size is about 2 GB.
+"""`costlib report` against ccusage on made-up Claude Code logs.
+
+The result depends on how many of the bytes are tool results, so two mixes are timed, each about 2 GB by default.
 
 Install ccusage outside the project first: npm install --global ccusage@20.0.24
 """
@@ -12,12 +14,14 @@ from pathlib import Path
 from benchmarks import measure
 from benchmarks.exports import write_export
 
-LINES_A_SESSION = 600
+LINES_A_SESSION = 1500
+# Each mix, and the share of the requests that gives it the same size.
+MIXES = {"short tool results": ("claude-code.jsonl", 1), "long tool results": ("claude-code-long.jsonl", 0.42)}
 
 
-def write_sessions(folder: Path, requests: int) -> int:
+def write_sessions(folder: Path, export: str, requests: int) -> int:
     """One file a session, as Claude Code leaves them. Returns their size in bytes."""
-    with measure.scratch() as scratch, write_export(scratch / "claude-code.jsonl", requests).open("rb") as lines:
+    with measure.scratch() as scratch, write_export(scratch / export, requests).open("rb") as lines:
         for session, chunk in enumerate(iter(lambda: b"".join(islice(lines, LINES_A_SESSION)), b"")):
             path = folder / f"project-{session % 12}" / f"session-{session}.jsonl"
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -33,21 +37,26 @@ def check_totals(theirs: measure.Run, ours: measure.Run) -> None:
     print(f"\nBoth count {expected[0]:,} input and {expected[1]:,} output tokens.")
 
 
-def main() -> None:
-    arguments = measure.arguments(__doc__, rows=320_000)
-    ccusage = shutil.which("ccusage") or sys.exit(__doc__)
+def side_by_side(ccusage: str, mix: str, requests: int, rounds: int) -> None:
+    export, share = MIXES[mix]
     with measure.scratch() as folder:
-        size = write_sessions(folder / "projects", arguments.rows)
+        logs = folder / "projects"
+        size = write_sessions(logs, export, int(requests * share))
         contenders = {
-            "costlib report": lambda: measure.run(
-                measure.COSTLIB, "report", folder / "projects", "--by", "day", "--json"
-            ),
+            "costlib report": lambda: measure.run(measure.COSTLIB, "report", logs, "--by", "day", "--json"),
             "ccusage": lambda: measure.run(
                 ccusage, "claude", "daily", "--offline", "--json", env={"CLAUDE_CONFIG_DIR": str(folder)}
             ),
         }
-        results = measure.compare(f"{size / 1e9:.2f} GB of Claude Code logs", contenders, arguments.rounds)
+        results = measure.compare(f"{size / 1e9:.2f} GB, {mix}", contenders, rounds)
     check_totals(results["ccusage"], results["costlib report"])
+
+
+def main() -> None:
+    arguments = measure.arguments(__doc__, rows=700_000)
+    ccusage = shutil.which("ccusage") or sys.exit(__doc__)
+    for mix in MIXES:
+        side_by_side(ccusage, mix, arguments.rows, arguments.rounds)
 
 
 if __name__ == "__main__":

@@ -24,9 +24,9 @@ _GEMINI = f"""{{responseId: request_id, createTime: timestamp, modelVersion: mod
     usageMetadata: {{promptTokenCount: input_tokens, cachedContentTokenCount: cached_tokens,
     candidatesTokenCount: output_tokens, totalTokenCount: {_TOTAL},
     promptTokensDetails: [{{modality: 'TEXT', tokenCount: input_tokens}}]}}}}"""
-_BEDROCK = f"""{{schemaType: 'ModelInvocationLog', timestamp: timestamp, requestId: request_id, operation: 'InvokeModel',
-    modelId: 'global.anthropic.claude-sonnet-4-5-20250929-v1:0', region: 'us-east-1', identity: {{arn: "user"}},
-    requestMetadata: {{team: team}},
+_BEDROCK = f"""{{schemaType: 'ModelInvocationLog', timestamp: timestamp, requestId: request_id,
+    operation: 'InvokeModel', modelId: 'global.anthropic.claude-sonnet-4-5-20250929-v1:0', region: 'us-east-1',
+    identity: {{arn: "user"}}, requestMetadata: {{team: team}},
     input: {{inputBodyJson: {{messages: [{{content: {_TEXT}}}]}}, inputTokenCount: {_UNCACHED}}},
     output: {{outputBodyJson: {_MESSAGE}, outputTokenCount: output_tokens}}}}"""
 _ATTRIBUTES = {
@@ -44,12 +44,32 @@ _SPANS = f"""list({{traceId: {_TRACE}, spanId: hex(n), parentSpanId: {_PARENT}, 
     startTimeUnixNano: {_SECONDS} || '000000000', endTimeUnixNano: {_SECONDS} || '900000000'}})"""
 _HOUR = f"{_SECONDS} // 3600 * 3600"
 
+
+def _session_lines(result_lines: str) -> str:
+    """For each request a tool's result, then two content blocks of the answer."""
+    code = f"repeat('  12→    return \"a line of code\"' || chr(10), {result_lines})"
+    return f"""SELECT json_merge_patch(json_object('parentUuid', md5(n || '/' || (block - 1)), 'isSidechain', false,
+        'cwd', '/home/dev/' || team, 'sessionId', md5((n // 200)::VARCHAR), 'version', '2.0.76', 'gitBranch', 'main',
+        'uuid', md5(n || '/' || block), 'timestamp', timestamp),
+        CASE WHEN block = 0
+        THEN json_object('type', 'user', 'message',
+            {{role: 'user', content: [{{type: 'tool_result', content: {code}}}]}})
+        ELSE json_object('type', 'assistant', 'requestId', 'req_' || md5(n::VARCHAR), 'message', {{
+            id: 'msg_' || md5(n::VARCHAR)[:24], type: 'message', role: 'assistant',
+            model: 'claude-sonnet-4-5-20250929', content: [{{type: 'text', text: {_TEXT}}}],
+            usage: {{input_tokens: 3, cache_creation_input_tokens: cached_tokens, cache_read_input_tokens: input_tokens,
+            cache_creation: {{ephemeral_5m_input_tokens: cached_tokens, ephemeral_1h_input_tokens: 0}},
+            output_tokens: if(block = 1, 1, 1 + output_tokens), service_tier: 'standard'}}}}) END) AS line
+        FROM (SELECT *, unnest(range(3)) AS block FROM calls)"""
+
+
 EXPORTS = {
     "openai-usage.csv": f"""SELECT {_HOUR} AS start_time, {_HOUR} + 3600 AS end_time, team AS project_id,
         3.0 AS num_model_requests, "user" AS user_id, model, 'False' AS batch, 'default' AS service_tier,
         input_tokens::DOUBLE AS input_tokens, output_tokens::DOUBLE AS output_tokens,
         cached_tokens::DOUBLE AS input_cached_tokens FROM calls""",
-    "openai-pages.jsonl": f"""SELECT 'page' AS object, [{{object: 'bucket', start_time: {_HOUR}, end_time: min({_HOUR}) + 3600,
+    "openai-pages.jsonl": f"""SELECT 'page' AS object, [{{object: 'bucket', start_time: {_HOUR},
+        end_time: min({_HOUR}) + 3600,
         results: list({{object: 'organization.usage.completions.result', num_model_requests: 3, model: model,
         user_id: "user", input_tokens: input_tokens, output_tokens: output_tokens,
         input_cached_tokens: cached_tokens}})}}] AS data FROM calls GROUP BY {_HOUR}""",
@@ -72,9 +92,11 @@ EXPORTS = {
     "gemini-batch.jsonl": f"SELECT timestamp AS processed_time, {_GEMINI} AS response FROM calls",
     "bedrock-batch.jsonl": f"SELECT request_id AS recordId, {_CHAT} AS modelOutput FROM calls",
     "bedrock.jsonl": f"SELECT unnest({_BEDROCK}) FROM calls",
-    "cloudwatch.jsonl": f"SELECT list({{message: to_json({_BEDROCK})::VARCHAR}}) AS logEvents FROM calls GROUP BY n // 20",
+    "cloudwatch.jsonl": f"""SELECT list({{message: to_json({_BEDROCK})::VARCHAR}}) AS logEvents
+        FROM calls GROUP BY n // 20""",
     "otlp.jsonl": f"SELECT [{{scopeSpans: [{{spans: {_SPANS}}}]}}] AS resourceSpans FROM calls GROUP BY n // 100",
-    "tempo.jsonl": f"SELECT [{{instrumentationLibrarySpans: [{{spans: {_SPANS}}}]}}] AS batches FROM calls GROUP BY n // 100",
+    "tempo.jsonl": f"""SELECT [{{instrumentationLibrarySpans: [{{spans: {_SPANS}}}]}}] AS batches
+        FROM calls GROUP BY n // 100""",
     "jaeger.jsonl": f"""SELECT [{{processes: {{p1: {{serviceName: 'shop'}}}}, spans: list({{traceID: {_TRACE},
         spanID: hex(n), "references": [{{refType: 'CHILD_OF', spanID: {_PARENT}}}], startTime: {_SECONDS} * 1000000,
         duration: latency_ms * 1000, processID: 'p1', tags: [{_TAGS}]}})}}] AS data FROM calls GROUP BY n // 100""",
@@ -110,25 +132,15 @@ EXPORTS = {
         data: list({timeStamp: (TIMESTAMP '2025-01-01' + to_minutes(n // 2)) || 'Z', total: input_tokens::DOUBLE})}]}]
         AS value FROM calls GROUP BY n % 2, n // 2880""",
     "table.csv": "SELECT * EXCLUDE (n) FROM calls",
-    # A tool's result, then two content blocks of the answer. A few results are long, as when a file is read.
-    "claude-code.jsonl": f"""SELECT json_merge_patch(json_object('parentUuid', md5(n || '/' || (block - 1)),
-        'isSidechain', false, 'cwd', '/home/dev/' || team, 'sessionId', md5((n // 200)::VARCHAR), 'version', '2.0.76',
-        'gitBranch', 'main', 'uuid', md5(n || '/' || block), 'timestamp', timestamp),
-        CASE WHEN block = 0 THEN json_object('type', 'user', 'message', {{role: 'user', content: [{{type: 'tool_result',
-            content: repeat('  12→    return "a line of code"' || chr(10), if(n % 20, 1 + n % 100, 1200))}}]}})
-        ELSE json_object('type', 'assistant', 'requestId', request_id, 'message', {{id: 'msg' || request_id,
-            type: 'message', role: 'assistant', model: 'claude-sonnet-4-5-20250929',
-            content: [{{type: 'text', text: {_TEXT}}}],
-            usage: {{input_tokens: 3, cache_creation_input_tokens: cached_tokens, cache_read_input_tokens: input_tokens,
-            cache_creation: {{ephemeral_5m_input_tokens: cached_tokens, ephemeral_1h_input_tokens: 0}},
-            output_tokens: if(block = 1, 1, 1 + output_tokens), service_tier: 'standard'}}}}) END) AS line
-        FROM (SELECT *, unnest(range(3)) AS block FROM calls)""",
+    "claude-code.jsonl": _session_lines("1 + n % 10"),
+    # Some results are whole files, and these make most of the bytes.
+    "claude-code-long.jsonl": _session_lines("if(n % 20, 1 + n % 100, 1200)"),
 }
 
 
 def write_export(path: Path, rows: int) -> Path:
     query = f"WITH calls AS {traffic.requests(rows)} {EXPORTS[path.name]}"
-    if path.name != "claude-code.jsonl":
+    if not path.name.startswith("claude-code"):
         return traffic.write(path, query)
     # Its lines differ in shape, so they are made as text.
     as_they_are = "FORMAT csv, HEADER false, QUOTE '', ESCAPE ''"

@@ -54,6 +54,7 @@ def _read(reply: Node, options: ReadOptions) -> Reading:
     name, value, time = reply.let(f"lower({metric.raw('name.value')})"), point.count("total"), point.time("timeStamp")
     resource = reply.let(f"nullif(regexp_extract(lower({metric.raw('id')}), '/accounts/([^/]+)', 1), '')")
     deployment, model, version = (split.text(one) for one in ("modeldeploymentname", "modelname", "modelversion"))
+    dated = f"CASE WHEN {version} LIKE '____-__-__' THEN '-' || {version} ELSE '' END"
     seconds = reply.let(_seconds(reply.raw("interval")))
     # Any further dimension, such as the region, makes a bucket of its own.
     dimensions = series.sum("metadatavalues", lambda one: f"hash(lower({one.raw('value')})) >> 8")
@@ -68,7 +69,7 @@ def _read(reply: Node, options: ReadOptions) -> Reading:
         counts,
         time=time,
         is_row=f"({leads} AND {tokens} AND {value} > 0) OR ({tokens} AND {value} < 0) OR {untotalled}",
-        model=f"coalesce({model} || CASE WHEN {version} LIKE '____-__-__' THEN '-' || {version} ELSE '' END, {deployment})",
+        model=f"coalesce({model} || {dated}, {deployment})",
         provider="'azure'",
         seconds=seconds,
         prompt_limit=str(ANY_PROMPT),

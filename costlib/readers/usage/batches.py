@@ -20,8 +20,7 @@ def _rows(
         body,
         options,
         replace(usage, tier="'batch'", provider=f"coalesce({provider}, {usage.provider})"),
-        # A failed line or an embedding has no time of its own, and takes the batch's.
-        time=line.let(f"coalesce({time}, max({time}) OVER (PARTITION BY _file))"),
+        time=time,
         model=body.raw(*bodies.MODELS),
         # `custom_id` repeats from batch to batch.
         request_id=f"coalesce({body.raw(*bodies.IDS)}, {line.raw('id')})",
@@ -33,7 +32,11 @@ def _rows(
 def _openai(line: Node, options: ReadOptions) -> Reading:
     body = line.at("response.body")
     failed = f"{refused(line.raw('response.status_code'))} OR {line.raw('error.code')} IS NOT NULL"
-    return _rows(line, body, options, [openai.block(body)], time=body.time(*bodies.TIMES), failed=failed)
+    # A failed line has no time of its own, and takes that of the batch's first lines.
+    seen = [value for name in bodies.TIMES for value in line.records.source.values(f"response.body.{name}")]
+    batch_time = min((value for value in seen if isinstance(value, int) and 10**9 < value < 4 * 10**9), default="NULL")
+    time = line.let(f"coalesce({body.time(*bodies.TIMES)}, make_timestamp({batch_time}::BIGINT * 1000000))")
+    return _rows(line, body, options, [openai.block(body)], time=time, failed=failed)
 
 
 def _anthropic(line: Node, options: ReadOptions) -> Reading:

@@ -1,4 +1,4 @@
-"""Amazon Bedrock invocation logs, from S3 or CloudWatch. Counts come from the envelope; the body fills what it lacks."""
+"""Amazon Bedrock invocation logs, from S3 or CloudWatch. Counts come from the envelope; the body fills its gaps."""
 
 from costlib import sql
 from costlib.pricing.buckets import Bucket
@@ -57,6 +57,8 @@ def _rows(log: Node, options: ReadOptions, damaged: str = "false") -> Reading:
     inner = _logged_usage(body, metrics)
     counts = _counts(log, inner.counts)
     model_id, named = log.raw("modelId"), body.raw("trace.promptRouter.invokedModelId", "model")
+    opaque = f"regexp_matches({model_id}, '{_NAMES_NO_MODEL}')"
+    cache_unknown = f"{counts[Bucket.CACHE_READ]} IS NULL AND NOT {inner.present}"
     lifetime_unknown = f"coalesce({inner.notices[ASSUMED_FIVE_MINUTES]}, NOT {inner.present})"
     return usage_rows(
         log,
@@ -64,7 +66,7 @@ def _rows(log: Node, options: ReadOptions, damaged: str = "false") -> Reading:
         counts,
         time=log.time("timestamp"),
         is_row=f"{log.raw('schemaType')} = '{_SCHEMA}' OR {damaged}",
-        model=f"CASE WHEN {named} <> '' AND regexp_matches({model_id}, '{_NAMES_NO_MODEL}') THEN {named} ELSE {model_id} END",
+        model=f"CASE WHEN {named} <> '' AND {opaque} THEN {named} ELSE {model_id} END",
         request_id=log.raw("requestId"),
         id_family="bedrock",
         provider="'aws'",
@@ -77,7 +79,7 @@ def _rows(log: Node, options: ReadOptions, damaged: str = "false") -> Reading:
         tags=log.json("requestMetadata"),
         notices={
             ASSUMED_FIVE_MINUTES: f"{counts[Bucket.CACHE_WRITE]} > 0 AND {lifetime_unknown}",
-            _CACHE_UNKNOWN: f"{counts[Bucket.OUTPUT]} > 0 AND {counts[Bucket.CACHE_READ]} IS NULL AND NOT {inner.present}",
+            _CACHE_UNKNOWN: f"{counts[Bucket.OUTPUT]} > 0 AND {cache_unknown}",
         },
         faults=(Fault(damaged, "message", "is not valid JSON"),),
     )

@@ -7,7 +7,6 @@ from costlib.readers.intake.records import NULL, Node
 from costlib.readers.usage.rows import Counts
 
 ASSUMED_FIVE_MINUTES = "Some cache writes have no lifetime in the file, and are priced as five-minute writes."
-REMAINDER = "Some records state a total above their input and output. The remainder is not counted or priced."
 
 
 @dataclass(frozen=True)

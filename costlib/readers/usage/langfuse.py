@@ -62,6 +62,7 @@ def _read(file: Node, options: ReadOptions) -> Reading:
         of_trace = {"user": "trace.userId", "session": "trace.sessionId", "trace_name": "trace.name"}
         named |= {label: f"coalesce({named[label]}, {file.text(name)})" for label, name in of_trace.items()}
     used = f"greatest(abs({counts[Bucket.INPUT]}), abs({counts[Bucket.OUTPUT]}), abs({total})) > 0"
+    lifetimes = usage.raw("input_cache_creation_5m", "input_cache_creation_1h")
     reading = usage_rows(
         row,
         options,
@@ -77,9 +78,7 @@ def _read(file: Node, options: ReadOptions) -> Reading:
         latency_ms=f"epoch_ms({row.time(*_both('endTime'))} - {row.time(*_both('startTime'))})",
         reported_cost=row.amount(*_both("totalCost"), "calculatedTotalCost", lenient=True),
         labels={label: labels.short(value) for label, value in named.items()} | {"trace": trace},
-        notices={
-            ASSUMED_FIVE_MINUTES: f"{counts[Bucket.CACHE_WRITE]} > 0 AND {usage.raw('input_cache_creation_5m', 'input_cache_creation_1h')} IS NULL"
-        },
+        notices={ASSUMED_FIVE_MINUTES: f"{counts[Bucket.CACHE_WRITE]} > 0 AND {lifetimes} IS NULL"},
     )
     return innermost(reading, trace=trace, span=span, parent=row.raw(*_both("parentObservationId")))
 

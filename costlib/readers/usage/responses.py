@@ -65,10 +65,10 @@ def _unreadable(row: Node, body: Node, present: str, *, wrapped: bool) -> tuple[
     """A record that has usage is never passed over in silence."""
     other = row if wrapped else row.at("response")
     elsewhere = other.raw("usage.prompt_tokens", "usage.input_tokens", "usageMetadata.promptTokenCount")
-    unknown = body.raw("usage.total_tokens", "usage.total_input_tokens")
-    billed = f"coalesce({body.raw('usage.billed_units.search_units', 'meta.billed_units.search_units')}, {unknown})"
+    # `usage` is by now an object of the fields that the blocks asked for.
+    unknown = f"({body.raw('usage')} IS NOT NULL OR {body.raw('meta.billed_units.search_units')} IS NOT NULL)"
     return (
-        Fault(f"({billed} IS NOT NULL AND NOT {present})", "usage", "has a shape that Costlib does not know"),
+        Fault(f"({unknown} AND NOT {present})", "usage", "has a shape that Costlib does not know"),
         Fault(f"({elsewhere} IS NOT NULL AND NOT {present})", "usage", "is not where the file's first records have it"),
     )
 

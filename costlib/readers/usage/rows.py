@@ -93,7 +93,8 @@ def usage_rows(
 
 def dated(row: Node, time: str, options: ReadOptions) -> str:
     """A record with no time takes the user's date, unless it is a table's empty or total row."""
-    return f"coalesce({time}, CASE WHEN NOT {row.records.is_filler} THEN TIMESTAMP '{options.date}' END)"
+    given = f"WHEN NOT {row.records.is_filler} THEN TIMESTAMP '{options.date}'"
+    return row.let(f"CASE WHEN {time} IS NOT NULL THEN {time} {given} END")
 
 
 def whole_prompt(uncached: str, *cached: str) -> str:

@@ -1,5 +1,7 @@
 """OpenTelemetry GenAI and OpenInference spans, as OTLP, Tempo or Jaeger JSON. Input includes the cache."""
 
+import re
+
 from costlib import sql
 from costlib.pricing.buckets import Bucket
 from costlib.pricing.rate import State
@@ -17,10 +19,11 @@ _VALUES = ("value.intValue", "value.stringValue", "value.doubleValue")
 
 
 def _provider(stated: str, model: str) -> str:
-    wrong = " OR ".join(
-        f"(regexp_matches({stated}, {sql.text(client.pattern)}) AND NOT regexp_matches({model}, {sql.text(own.pattern)}))"
-        for client, own in trace_keys().spans.clients.items()
-    )
+    def matches(value: str, pattern: re.Pattern[str]) -> str:
+        return f"regexp_matches({value}, {sql.text(pattern.pattern)})"
+
+    clients = trace_keys().spans.clients.items()
+    wrong = " OR ".join(f"({matches(stated, client)} AND NOT {matches(model, own)})" for client, own in clients)
     return f"CASE WHEN {wrong} THEN NULL ELSE {stated} END"
 
 

@@ -1,6 +1,7 @@
 from datetime import datetime
 
-HEADER = "TimeGenerated [UTC],CorrelationId,DeploymentName,ModelName,PromptTokens,CompletionTokens,TotalTokens,SequenceNumber,RequestMessages\n"
+HEADER = "TimeGenerated [UTC],CorrelationId,DeploymentName,ModelName,PromptTokens,"
+HEADER += "CompletionTokens,TotalTokens,SequenceNumber,RequestMessages\n"
 WHEN = '"10/24/2026, 1:02:11.000 PM"'
 
 

@@ -1,6 +1,7 @@
 from decimal import Decimal
 
-HEADER = "Date,Kind,Model,Max Mode,Input (w/ Cache Write),Input (w/o Cache Write),Cache Read,Output Tokens,Total Tokens,Cost\n"
+HEADER = "Date,Kind,Model,Max Mode,Input (w/ Cache Write),Input (w/o Cache Write),"
+HEADER += "Cache Read,Output Tokens,Total Tokens,Cost\n"
 
 
 def event(second, kind="On-Demand", model="claude-sonnet-4-5", cost="0.04"):
