@@ -156,8 +156,7 @@ class Ledger:
         A row also has its exact `time`, `id`, `latency_ms`, `input_tokens`, `output_tokens` and every label.
         `prompt_limit` is NULL for a single request, and set for a row that sums many.
         """
-        rows = f"(SELECT *, 1 AS records FROM {self.store.rows})"
-        return self._selected(self._rates.with_line(rows), selection or Selection())
+        return self._selected(self._rates.with_line(self.store.rows), selection or Selection())
 
     def column(self, dimension: str) -> str:
         """SQL for a dimension's value in `rows` and `requests`."""

@@ -9,7 +9,8 @@ from uuid import uuid4
 
 from costlib import sql
 from costlib.ledger.manifest import Import
-from costlib.ledger.store import KEY, Store
+from costlib.ledger.rollups import KEY
+from costlib.ledger.store import Store
 from costlib.pricing.book import PriceBook
 from costlib.pricing.buckets import CACHE_READS, CACHE_WRITES, Bucket, UnitRates
 from costlib.pricing.corrections import PROVISIONED, tier_name
