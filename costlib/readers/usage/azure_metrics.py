@@ -8,7 +8,7 @@ from costlib.readers.usage.attributes import attributes
 from costlib.readers.usage.rows import ANY_PROMPT, NO_CACHE_COLUMN, Counts, usage_rows, whole_prompt
 
 DEPLOYMENT_TYPE = "Azure does not log the deployment type, so global pay-as-you-go rates are assumed."
-_ONE_SIDED = "Some periods have only input or only output. Query both metrics at once, or import the files as one zip."
+_ONE_SIDED = "Some periods have only input or only output. Query both metrics at once to price them."
 _SERIES = Series(name="azure metrics", keys=("model", "label_resource", "label_deployment"))
 # Two families describe the same traffic, so only the larger is read, and the totals never are.
 _METRICS = {
@@ -28,12 +28,11 @@ def _seconds(interval: str) -> str:
 
 
 def _counts(point: Node, name: str, value: str, bucket: str) -> Counts:
-    """The metrics of one bucket, side by side. Overlapping exports repeat a point, and the fuller one stands."""
+    """The metrics of one bucket, side by side. Of a point that is repeated, the fuller one stands."""
 
     def metric(role: str) -> str:
-        return point.let(
-            f"max({value}) FILTER ({name} IN {sql.texts(_METRICS[role])} AND {value} >= 0) OVER ({bucket})"
-        )
+        wanted = f"{name} IN {sql.texts(_METRICS[role])} AND {value} >= 0"
+        return point.let(f"max(CASE WHEN {wanted} THEN {value} END) OVER ({bucket})")
 
     written = sql.total([metric("five_minutes"), metric("one_hour")])
     return {
@@ -62,13 +61,14 @@ def _read(reply: Node, options: ReadOptions) -> Reading:
     counts = _counts(point, name, value, bucket)
     tokens = f"{name} IN {_METRICS['input'] + _METRICS['output']}"
     leads = reply.let(f"row_number() OVER ({bucket} ORDER BY {tokens} AND {value} > 0 DESC NULLS LAST) = 1")
+    damaged = f"({name} IN {sql.texts(one for names in _METRICS.values() for one in names)} AND {value} < 0)"
     untotalled = f"({tokens} AND {value} IS NULL AND {point.raw('average', 'maximum')} IS NOT NULL)"
     return usage_rows(
         reply,
         options,
         counts,
         time=time,
-        is_row=f"({leads} AND {tokens} AND {value} > 0) OR ({tokens} AND {value} < 0) OR {untotalled}",
+        is_row=f"({leads} AND {tokens} AND {value} > 0) OR {damaged} OR {untotalled}",
         model=f"coalesce({model} || {dated}, {deployment})",
         provider="'azure'",
         seconds=seconds,
@@ -88,5 +88,4 @@ METRICS = Format(
     "Azure Monitor metrics",
     lambda s: s.sees("value.name.value") and s.sees("interval", "value.timeseries"),
     _read,
-    together=True,
 )

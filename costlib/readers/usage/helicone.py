@@ -49,4 +49,4 @@ def _read(row: Node, options: ReadOptions) -> Reading:
     )
 
 
-REQUESTS = Format("Helicone requests", lambda s: s.sees("request_created_at") and s.has("response_status"), _read)
+REQUESTS = Format("Helicone requests", lambda s: s.has("request_created_at", "response_status"), _read)

@@ -12,24 +12,21 @@ from costlib.readers.usage.totals import settled
 from costlib.readers.usage.vendors import anthropic, openai
 
 _OWN_CACHE = "Answers from LiteLLM's own cache did not reach the provider, and cost nothing."
-_ONE_HOUR = "cache_creation_token_details.ephemeral_1h_input_tokens"
+_LIFETIMES = ("prompt_tokens_details.cache_creation_token_details", "cache_creation")
 _ENTITIES = {"key": "api_key", "key_alias": "api_key", "customer": "end_user"}
 
 
 def _spend_logs(page: Node, options: ReadOptions) -> Reading:
     row = page.each("data") if page.records.source.sees("data.call_type") else page
     # `metadata` is an object in one dump, and text that holds an object in another.
-    held = f"try_cast({row.raw('metadata')} AS JSON)"
-    about = row.parse(held)
-    usage = row.parse(f"coalesce({about.raw('usage_object')}, {about.raw('additional_usage_values')})::JSON")
+    about = row.parse(f"try_cast({row.raw('metadata')} AS JSON)")
+    usage = row.parse(f"try_cast({about.raw('usage_object', 'additional_usage_values')} AS JSON)")
     prompt, output, total = row.count("prompt_tokens"), row.count("completion_tokens"), row.count("total_tokens")
     request_id = row.identifier("request_id")
     batch, failed = row.let(f"suffix({request_id}, '_batch_cost')"), f"{row.raw('status')} = 'failure'"
     # Images, speech and calls whose usage was lost are logged with no tokens, which does not make them free.
     counts = openai.counts(usage, f"CASE WHEN {prompt} <> 0 OR {output} <> 0 THEN {prompt} END", output, total) | {
-        Bucket.CACHE_WRITE_1H: usage.count(
-            f"prompt_tokens_details.{_ONE_HOUR}", "cache_creation.ephemeral_1h_input_tokens"
-        ),
+        Bucket.CACHE_WRITE_1H: usage.count(*(f"{path}.ephemeral_1h_input_tokens" for path in _LIFETIMES)),
         Bucket.WEB_SEARCHES: usage.count("server_tool_use.web_search_requests"),
     }
     listed = f"try_cast(try_cast({row.raw('request_tags')} AS JSON) AS VARCHAR[])"
@@ -69,7 +66,8 @@ def _spend_logs(page: Node, options: ReadOptions) -> Reading:
 
 def _entities(source: Source) -> dict[str, tuple[str, str]]:
     """What the export is split by, such as Team: the label, and its columns of names and of ids."""
-    columns = source.values("data")[0] if source.sees("data.Date") else source.columns
+    listed = (row for row in source.values("data") if isinstance(row, dict))
+    columns = next(listed, source.columns)
     found = [label_name(name).removesuffix("_id") for name in columns if label_name(name).endswith("_id")]
     spelt = {label_name(name).removesuffix("_alias"): name for name in columns}
     return {_ENTITIES.get(entity, entity): (spelt.get(entity, entity), spelt[f"{entity}_id"]) for entity in found}

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import chain
 
 from costlib.pricing.rate import State
 from costlib.readers.contract import Format, Reading, ReadOptions
@@ -26,25 +27,28 @@ _MARKS = (
 )
 # No vendor writes these, so a record that has them is someone's own table.
 _HOME_MADE = ("usage.cache_read_tokens", "usage.cache_write_tokens", "usage.cached_input_tokens")
+# Loggers and stream events put the response under one of these, beside fields of their own.
+_PLACES = ("", "response.", "message.")
 _ANSWERS = ("chat.completion", "chat.completion.chunk", "response", "message")
 _LOGGED_TIMES = ("timestamp", "time", "ts", "date")
 # A response's own settings, as opposed to the labels that a logger adds beside them.
 _SETTINGS = re.compile(
     r"object|type|role|status(_code)?|stop.*|service_tier|system_fingerprint|provider|(previous_response|request)_id"
     r"|.*tool.*|truncation|temperature|top_.*|max_.*|store|background|prompt_cache_.*|.*_penalty"
-    r"|delta|.*_index|item_id|sequence_number|obfuscation|refusal|part|code"
+    r"|delta|.*_index|item_id|sequence_number|obfuscation|refusal|part|code|usage.*|meta|candidates"
 )
 
 
+def _places(source: Source) -> tuple[str, ...]:
+    """In Anthropic's stream events, `message` is read by `anthropic_stream`."""
+    return _PLACES[:2] if _is_streamed(source) else _PLACES
+
+
 def _body_path(source: Source) -> str | None:
-    """Loggers and the Responses API's events put the response under `response`, beside fields of their own."""
-    for path in ("", "response."):
-        if source.sees(*(path + mark for mark in _MARKS)):
-            return path
-    for path in ("", "response."):
-        if any(kind in _ANSWERS for kind in source.values(f"{path}object")):
-            return path
-    return "" if _is_streamed(source) else None
+    counted = (path for path in _places(source) if source.sees(*(path + mark for mark in _MARKS)))
+    # A long stream's counts may come only after the sample.
+    typed = (path for path in _PLACES[:2] if any(kind in _ANSWERS for kind in source.values(f"{path}object")))
+    return next(chain(counted, typed), "" if _is_streamed(source) else None)
 
 
 def _is_streamed(source: Source) -> bool:
@@ -61,10 +65,10 @@ def _added_labels(row: Node) -> dict[str, str]:
     return labels_of(row, label_columns(source, added))
 
 
-def _unreadable(row: Node, body: Node, present: str, *, wrapped: bool) -> tuple[Fault, ...]:
+def _unreadable(row: Node, body: Node, present: str, path: str) -> tuple[Fault, ...]:
     """A record that has usage is never passed over in silence."""
-    other = row if wrapped else row.at("response")
-    elsewhere = other.raw("usage.prompt_tokens", "usage.input_tokens", "usageMetadata.promptTokenCount")
+    counts = ("usage.prompt_tokens", "usage.input_tokens", "usageMetadata.promptTokenCount")
+    elsewhere = row.raw(*(other + count for other in _places(row.records.source) if other != path for count in counts))
     # `usage` is by now an object of the fields that the blocks asked for.
     unknown = f"({body.raw('usage')} IS NOT NULL OR {body.raw('meta.billed_units.search_units')} IS NOT NULL)"
     return (
@@ -74,8 +78,9 @@ def _unreadable(row: Node, body: Node, present: str, *, wrapped: bool) -> tuple[
 
 
 def _read(row: Node, options: ReadOptions) -> Reading:
-    source, path = row.records.source, _body_path(row.records.source)
-    body = row.at("response") if path else row
+    source = row.records.source
+    path = _body_path(source) or ""
+    body = row.at(path.removesuffix(".")) if path else row
     found, notices = every_block(body), {}
     model, request_id = body.raw(*bodies.MODELS), body.raw(*bodies.IDS)
     time = f"coalesce({body.time(*bodies.TIMES)}, {row.time(*_LOGGED_TIMES)})"
@@ -85,21 +90,19 @@ def _read(row: Node, options: ReadOptions) -> Reading:
         model = f"coalesce({stream.message.raw('model')}, {model})"
         request_id = f"coalesce({stream.message.raw('id')}, {request_id})"
     usage = first_present(row, found)
-    request_id = row.let(f"coalesce(nullif({request_id}, ''), {row.raw('request_id')})")
+    request_id = row.let(f"coalesce(nullif({request_id}, ''), {row.identifier('request_id')})")
     failed = f"coalesce({refused(row.raw('status_code'))}, false)"
-    faults = _unreadable(row, body, usage.present, wrapped=bool(path))
-    kinds = " OR ".join(
-        [usage.present, failed, f"{body.raw('object', 'type')} IN {_ANSWERS}", *(f.when for f in faults)]
-    )
+    faults = _unreadable(row, body, usage.present, path)
+    answered = f"{body.raw('object', 'type')} IN {_ANSWERS}"
+    kinds = " OR ".join([usage.present, failed, answered, *(fault.when for fault in faults)])
+    # OpenRouter's own `provider` names the host behind it, so the block's answer comes first.
+    provider = f"coalesce({usage.provider}, {row.text('provider')})"
     # With no id to merge them, a stream's running totals would add up.
     streamed = source.sees(f"{path}candidates.finishReason", f"{path}candidates.finish_reason")
     return bodies.body_rows(
         body,
         options,
-        # OpenRouter's own `provider` names the host behind it, so the block's answer comes first.
-        replace(
-            usage, provider=f"coalesce({usage.provider}, {row.text('provider')})", notices={**usage.notices, **notices}
-        ),
+        replace(usage, provider=provider, notices={**usage.notices, **notices}),
         time=time,
         model=model,
         request_id=request_id,

@@ -290,6 +290,14 @@ def test_usage_that_cannot_be_read_is_rejected_by_line(read):
     assert len(found.rows) == 1
 
 
+def test_a_null_usage_is_not_a_label(read):
+    assert read([chat(None, meta="beta")]).labels == {}
+
+
+def test_a_logger_may_wrap_the_response_in_message(read):
+    assert read([{"timestamp": NOON, "message": message(ANSWERED)}]).counts == [{"input": 100, "output": 20}]
+
+
 def test_a_refused_call_costs_nothing(priced):
     total = priced([chat(ASKED, status_code=429)]).total
     assert (total.cost, total.input_tokens) == (0, 100)
