@@ -9,7 +9,7 @@ providers:
   # Story: a service that writes no logs, on one model.
   openai: {seller: OpenAI, service: OpenAI API, account: proj-main, unlogged: {gpt-5: 0.09}}
   # Story: a negotiated discount that Costlib has not been told of.
-  azure: {seller: Microsoft, service: Foundry Models, account: finance-prod, discount: 0.15, tags: {team: finance}}
+  azure: {seller: Microsoft, service: Foundry Models, account: finance-prod, discount: 0.08, tags: {team: finance}}
   # Story: guardrails, and tax.
   aws:
     seller: AWS

@@ -5,10 +5,12 @@ source: >-
   retail prices; Google Cloud SKU descriptions; OpenAI's and Anthropic's cost exports; the FOCUS token examples
 checked: 2027-01-02
 
-# Searched in `provider | category | service | meter`. c7e2 and aefd begin the ids of Vertex AI and the Gemini API.
+# Searched in `provider | category unit | service | meter`.
+# c7e2 and aefd begin the ids of Vertex AI and the Gemini API.
 ai: |-
   ^(open ai|openai|anthropic) \||bedrock|claude|anthropic|open ?ai|foundry models|generative ai|gemini|vertex ai
   |c7e2 9256|aefd 7695|azure \w+ ?\w* models|(in|out)put tokens?\b|response tokens|cache (read|write) tokens
+  |^[^|]*\|[^|]*\btokens\b|^(?!aws|azure|google).*ai and machine learning
   |^azure .*(cognitive|foundry).* tokens|^aws .*( mp .*token|guardrail|provisioned throughput.*model units)
 
 # The rest are searched in the meter. In each list the first match wins.

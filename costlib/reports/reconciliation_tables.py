@@ -31,7 +31,7 @@ def estimate(variance: Variance) -> Decimal | None:
 
 
 def headline(total: Variance, currency: str) -> str:
-    difference = total.invoiced - total.estimated
+    difference = total.difference
     start = f"The bill for AI is {money(total.invoiced, currency)}"
     if estimate(total) is None:
         return f"{start}, and the logged usage has no price to compare it with."
@@ -88,7 +88,7 @@ def differences(result: Reconciliation, by: Sequence[str], currency: str, *, tok
 
     def cells(row: Row) -> list[object]:
         one = row.variance
-        drift = f"{_drift(one)}, over" if one.drifts(result.tolerance) else "within"
+        drift = _drift(one) if one.drifts(result.tolerance) else "in tolerance" if one.estimated else ""
         amounts = [estimate(one), *(dict(one.steps)[name] for name in used), one.invoiced]
         counts = [one.logged_tokens, None if one.uncounted else one.billed_tokens] if tokens else []
         return [*(_named(name, row.key[name]) for name in by), *amounts, drift, *counts]
@@ -97,7 +97,9 @@ def differences(result: Reconciliation, by: Sequence[str], currency: str, *, tok
 
 
 def _drift(variance: Variance) -> str:
-    return "no estimate" if variance.drift is None else percent(variance.drift, signed=True)
+    if variance.drift is None:
+        return "unpriced" if variance.logged_tokens else "not logged"
+    return percent(variance.drift, signed=True)
 
 
 def _named(dimension: str, value: str | None) -> str:

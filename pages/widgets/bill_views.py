@@ -6,7 +6,7 @@ import streamlit as st
 
 from costlib.control.bills.stored import Billed, Bills, spend, tokens_of
 from costlib.control.reconciliation.result import DIMENSIONS, Reconciliation
-from costlib.pricing.money import count, money, percent
+from costlib.pricing.money import count, money
 from costlib.reports import bill_charts, bill_tables, reconciliation_tables
 from pages.widgets import bill_remedies, display, session
 from pages.widgets.display import Figure
@@ -20,11 +20,7 @@ def explained(result: Reconciliation, currency: str) -> None:
     display.figures(
         Figure("Our estimate", money(reconciliation_tables.estimate(total), currency, compact=True)),
         Figure("Billed for AI", money(total.invoiced, currency, compact=True), help="With discounts, credits and tax."),
-        Figure(
-            "Drift",
-            "no estimate" if total.drift is None else percent(total.drift, signed=True),
-            help="Quantity, rate and the unexplained, as a share of our estimate.",
-        ),
+        Figure("Difference", money(total.difference, currency, compact=True, signed=True)),
         Figure("Unexplained", money(total.unexplained, currency, compact=True)),
     )
     tell = st.warning if result.drifting(currency) else st.success

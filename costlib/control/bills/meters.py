@@ -73,7 +73,7 @@ def classify(
 ) -> Meter | None:
     """None if the line is not for AI. `model` is the bill's own word for it, where it has one."""
     patterns, text, unit = _patterns(), _words(meter or ""), _words(unit.replace(",", ""))
-    if not (model or patterns.ai.search(f"{provider} | {_words(category)} | {_words(service)} | {text}")):
+    if not (model or patterns.ai.search(f"{provider} | {_words(category)} {unit} | {_words(service)} | {text}")):
         return None
     name = model_name(model) if model else _model(provider, f"{_words(service)} | {text}")
     scope, kind = _first(patterns.scopes, text), _first(patterns.kinds, text)

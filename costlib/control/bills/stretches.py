@@ -17,7 +17,8 @@ from costlib.readers.bills.rows import AMORTISED, Charge
 # Parts of one delivery share a line only by accident. A part of the next delivery repeats far more than this.
 REPEATED_SHARE = 0.02
 _SAMPLE_LINES = 200_000
-_IDENTITY = "time, charge, account, resource, principal, service, meter, model, detail, own_tags, wider_tags"
+# Tags are left out, since a later delivery can add or backfill them.
+_IDENTITY = ("time", "charge", "account", "resource", "principal", "service", "meter", "model", "detail")
 _PART_NUMBER = re.compile(r"(?i)(?:(?<=part)[-_ ]?\d+(?:_\d+)?|(?<!\d)000\d{2,})(?=[.-]|$)")
 
 
@@ -99,17 +100,21 @@ def find_stretches(cursor: duckdb.DuckDBPyConnection, lines: str, imports: Seque
 
 def find_repeats(cursor: duckdb.DuckDBPyConnection, lines: str, found: Sequence[Stretch]) -> set[frozenset[Stretch]]:
     """The pairs of one layout that hold the same lines, whatever their amounts. Large files are sampled."""
+    names = Counter((stretch.entry.name, stretch.provider, stretch.month) for stretch in found)
+    # Numbered files are the parts of one delivery, unless a name comes twice: the next delivery reuses them.
+    once = max(names.values(), default=1) == 1
     pairs = [
         (one, other)
         for one, other in combinations(found, 2)
-        if one.month and one.layout == other.layout and one.meets(other) and not one.is_sibling(other)
+        if one.month and one.layout == other.layout and one.meets(other) and not (once and one.is_sibling(other))
     ]
     if not pairs:
         return set()
     involved = {stretch for pair in pairs for stretch in pair}
     step = min(stretch.lines for stretch in involved) // _SAMPLE_LINES + 1
     parts = ", ".join(str(stretch.part) for stretch in involved)
-    sampled = f"""SELECT DISTINCT provider, month, hash({_IDENTITY}) AS line, part FROM {lines}
+    identity = ", ".join(name for name in _IDENTITY if all(name in stretch.entry.columns for stretch in involved))
+    sampled = f"""SELECT DISTINCT provider, month, hash({identity}) AS line, part FROM {lines}
         WHERE part IN ({parts}) AND line % {step} = 0"""
     holders = f"SELECT provider, month, list_sort(list(part)) AS parts FROM ({sampled}) GROUP BY provider, month, line"
     shared: Counter[tuple[str, date | None, int, int]] = Counter()

@@ -9,6 +9,7 @@ from costlib.control.bills.pricing import MeterPrices
 from costlib.control.bills.stored import Billed
 from costlib.control.reconciliation.cells import PLACES, TOKEN_KINDS, Cell, Key
 from costlib.control.reconciliation.logged import Logged
+from costlib.pricing.buckets import Bucket
 from costlib.pricing.corrections import PROVISIONED
 from costlib.readers.bills.rows import Charge
 
@@ -17,7 +18,7 @@ ZERO = Decimal(0)
 
 @dataclass(frozen=True)
 class Variance:
-    """`estimated` and the next four add up to `billed`, the AI usage. The three after that lead on to `invoiced`."""
+    """`estimated` and the next four add up to `billed`, the AI usage. Discounts, credits and tax give `invoiced`."""
 
     estimated: Decimal = ZERO
     quantity_variance: Decimal = ZERO
@@ -26,6 +27,8 @@ class Variance:
     unexplained: Decimal = ZERO
     billed: Decimal = ZERO
     discounts: Decimal = ZERO
+    # The part of `discounts` that is on charges that are not tokens.
+    fee_discounts: Decimal = ZERO
     credits: Decimal = ZERO
     tax: Decimal = ZERO
     logged_tokens: int = 0
@@ -43,12 +46,16 @@ class Variance:
         return self.billed + self.discounts + self.credits + self.tax
 
     @property
+    def difference(self) -> Decimal:
+        return self.invoiced - self.estimated
+
+    @property
     def steps(self) -> list[tuple[str, Decimal]]:
         """From `estimated` to `invoiced`. A discount is a lower rate, however the bill shows it."""
         return [
             ("Quantity", self.quantity_variance),
-            ("Rate", self.rate_variance + self.discounts),
-            ("Not tokens", self.not_tokens),
+            ("Rate", self.rate_variance + self.discounts - self.fee_discounts),
+            ("Not tokens", self.not_tokens + self.fee_discounts),
             ("Credits", self.credits),
             ("Tax", self.tax),
             ("Unexplained", self.unexplained),
@@ -57,7 +64,7 @@ class Variance:
     @property
     def gap(self) -> Decimal:
         """The part of the difference that the logs should have foreseen."""
-        return self.quantity_variance + self.rate_variance + self.discounts + self.unexplained
+        return self.quantity_variance + self.rate_variance + self.discounts - self.fee_discounts + self.unexplained
 
     @property
     def drift(self) -> Decimal | None:
@@ -78,7 +85,7 @@ def explain(key: Key, cell: Cell, prices: MeterPrices, exchange: Decimal | None)
         estimated, billed=cell.amount, discounts=cell.discount, logged_tokens=logged, unpriced_tokens=unpriced
     )
     if key.kind not in (*TOKEN_KINDS, None):
-        return known + Variance(not_tokens=difference)
+        return known + Variance(not_tokens=difference, fee_discounts=cell.discount if cell.billed else ZERO)
     if any(line.tokens is None for line in cell.billed):
         # With money alone, quantity and rate cannot be told apart, unless the model is not in the logs at all.
         part = Variance(quantity_variance=difference) if key.model and not logged else Variance(unexplained=difference)
@@ -104,13 +111,14 @@ def _excess_cost(cell: Cell, excess: int, prices: MeterPrices) -> Decimal | None
     surplus: Counter[object] = Counter()
     logged: dict[object, list[Logged]] = {}
     for use in cell.logged:
-        variant = (use.bucket, use.line.tier, use.long_context, use.line.rate.model)
+        variant = (_priced_as(use.bucket), use.line.tier, use.long_context, use.line.rate.model)
         surplus[variant] -= use.tokens
         logged.setdefault(variant, []).append(use)
     rates = {variant: _mean_rate(uses) for variant, uses in logged.items()}
     for line in cell.billed:
         entry = prices.entry(line.provider, line.meter)
-        sold = (line.meter.bucket, line.meter.tier, line.meter.long_context, entry.model.id if entry else line.model)
+        meter = line.meter
+        sold = (_priced_as(meter.bucket), meter.tier, meter.long_context, entry.model.id if entry else line.model)
         surplus[sold] += line.tokens or 0
         rates[sold] = _first_known(rates.get(sold), _book_rate(line, prices), _mean_rate(cell.logged))
     weights = [(abs(tokens), rates[variant]) for variant, tokens in surplus.items() if tokens * excess > 0]
@@ -118,6 +126,11 @@ def _excess_cost(cell: Cell, excess: int, prices: MeterPrices) -> Decimal | None
     if not priced:
         return None if excess else ZERO
     return excess * sum((tokens * rate for tokens, rate in priced), ZERO) / sum(tokens for tokens, _ in priced)
+
+
+def _priced_as(bucket: Bucket | None) -> Bucket | None:
+    """Most bills count reasoning inside output."""
+    return Bucket.OUTPUT if bucket is Bucket.REASONING else bucket
 
 
 def _mean_rate(uses: list[Logged]) -> Decimal | None:

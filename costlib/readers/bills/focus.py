@@ -33,7 +33,7 @@ def _read(row: Node, _: ReadOptions) -> Reading:
         account=stated(row, "SubAccountId"),
         resource=stated(row, "ResourceId"),
         own_tags=stated(row, "Tags"),
-        category=stated(row, "ServiceSubcategory"),
+        category=joined(stated(row, "ServiceCategory"), stated(row, "ServiceSubcategory")),
         service=joined(*(stated(row, name) for name in ("ServiceName", "x_SkuMeterCategory", "x_SkuMeterSubcategory"))),
         meter=joined(meter, cache, detail("TokenDirection")),
         model=detail("ModelId"),

@@ -1,6 +1,6 @@
 """Google Cloud's billing export to BigQuery: nested as JSON or Parquet, or flattened into a CSV."""
 
-from costlib.readers.bills.rows import MONEY, BillFormat, Charge, bill_rows, charge, joined, money, number
+from costlib.readers.bills.rows import MONEY, BillFormat, Charge, bill_rows, charge, money, number
 from costlib.readers.contract import Reading, ReadOptions
 from costlib.readers.intake.records import Node
 
@@ -38,8 +38,7 @@ def _read(row: Node, _: ReadOptions) -> Reading:
         service=row.text("service.description"),
         meter=row.text("sku.description"),
         unit=row.text("usage.unit"),
-        # Late usage arrives as further lines for the same hour, which only their export time tells apart.
-        detail=joined(row.text("location.location"), row.text("export_time")),
+        detail=row.text("location.location"),
         edition=row.text("export_time"),
         quantity=number(row, "usage.amount"),
         cost=money(row, "cost"),

@@ -101,4 +101,7 @@ def charge(text: str, patterns: Mapping[Charge, str]) -> str:
 
 def month_first(row: Node, raw: str) -> str:
     """A time from a vendor that writes 9/2/2023 for September, unless the file's other dates prove otherwise."""
-    return row.records.parsed("times", raw, lambda style: dates.time(raw, bool(style.day_first)))
+    proof = f"regexp_extract({raw}, '^(1[3-9]|2\\d|3[01])[/-]\\d+[/-]\\d+')"
+    time = row.records.parsed("times", proof, lambda style: dates.time(raw, bool(style.day_first)))
+    row.records.check(f"CASE WHEN {time} IS NULL THEN {proof} <> '' END", "the date", "is not possible", "true")
+    return time

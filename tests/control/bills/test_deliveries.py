@@ -1,0 +1,115 @@
+from itertools import permutations
+
+import pytest
+
+from costlib.control.bills.notices import bill_notices
+from costlib.control.bills.stored import Bills
+from costlib.ledger.importing import import_files
+from costlib.ledger.ledger import Ledger
+from costlib.ledger.manifest import Decision
+from costlib.reports.bill_report import bill
+
+HEADER = (
+    "bill_payer_account_id,bill_billing_period_start_date,line_item_usage_account_id,line_item_line_item_type,"
+    "line_item_usage_start_date,line_item_product_code,line_item_usage_type,line_item_usage_amount,"
+    "line_item_unblended_cost,line_item_iam_principal,resource_tags,product\n"
+)
+EXPLORER = '"Service","Bedrock($)","Total costs($)"\n"2026-06-01","50","50"\n"2026-06-02","50","50"\n'
+AZURE = "Date,SubscriptionId,MeterCategory,MeterName,ChargeType,PricingModel,Term,Cost,BillingCurrency\n"
+
+
+def line(day, cost, meter="input", payer="1", account="a", month="06"):
+    return (
+        f"{payer},2026-{month}-01,{payer}{account},Usage,2026-06-{day:02},AmazonBedrock,USE1-NovaLite-{meter}-tokens,"
+        f'1,{cost},arn:user/x,"{{""user_team"":""red""}}",{{}}\n'
+    )
+
+
+@pytest.fixture
+def total(write):
+    def total(*files):
+        return bill(*(write(HEADER + "".join(lines), name) for name, lines in files)).to_dict()["billed"]["USD"]
+
+    return total
+
+
+@pytest.fixture
+def stored(write, workspace):
+    def stored(*contents):
+        import_files(workspace, [write(content, f"{name}.csv") for name, content in zip("ab", contents, strict=False)])
+        return Bills(workspace)
+
+    return stored
+
+
+def billed(bills):
+    return sum(bills.totals()["USD"].values())
+
+
+def test_parts_add_up(total):
+    assert total(("a", [line(1, 1), line(2, 2)]), ("b", [line(1, 4, "output")])) == 7
+
+
+def test_numbered_parts_add_up_even_where_lines_look_alike(total):
+    assert total(("cur-00001.csv", [line(1, 1)]), ("cur-00002.csv", [line(1, 2)])) == 3
+
+
+@pytest.mark.parametrize("files", permutations([("old", [line(1, 1)]), ("new", [line(1, 2), line(2, 4)])]))
+def test_the_delivery_that_reaches_further_replaces_the_other_in_any_order(total, files):
+    assert total(*files) == 6
+
+
+def test_a_restated_delivery_replaces_the_one_imported_before(total):
+    assert total(("first", [line(1, 1), line(1, 9, "output")]), ("final", [line(1, 2)])) == 2
+
+
+def test_a_delivery_in_parts_replaces_every_older_part(total):
+    old = [("old/cur-00001.csv", [line(1, 1)]), ("old/cur-00002.csv", [line(1, 1, "output")])]
+    new = [("new/cur-00001.csv", [line(1, 10, "output"), line(2, 10)]), ("new/cur-00002.csv", [line(1, 10)])]
+    assert total(*old, *new) == 30
+
+
+def test_other_payers_and_invoice_months_are_not_replaced(total):
+    assert total(("a", [line(1, 1)]), ("b", [line(1, 2, payer="2")]), ("c", [line(1, 4, month="07")])) == 7
+
+
+def test_a_narrower_export_replaces_only_its_own_accounts(total):
+    assert total(("all", [line(1, 1), line(1, 2, account="b")]), ("one", [line(1, 4), line(2, 8)])) == 14
+
+
+def test_two_formats_are_a_question_and_the_answer_is_kept(stored, workspace):
+    bills = stored(EXPLORER, HEADER + line(1, 1) + line(2, 2))
+    (clash,) = bills.clashes
+    assert (clash.is_open, billed(bills)) == (True, 3)
+    assert "until you say which counts" in bill_notices(bills)[0]
+    for counts, expected in [(clash.between[1:], 100), (clash.between, 103)]:
+        decision = Decision(between=clash.between, counts=counts)
+        workspace.change(lambda manifest, decision=decision: manifest.deciding(decision))
+        assert (Bills(workspace).clashes[0].is_open, billed(Bills(workspace))) == (False, expected)
+
+
+def test_actual_and_amortised_are_a_question(stored):
+    reserved = "2026-06-01,s,Foundry Models,Provisioned Managed Unit,{},Reservation,12,{},USD\n"
+    actual = AZURE + reserved.format("Purchase", 365) + reserved.format("Usage", 0)
+    bills = stored(actual, AZURE + reserved.format("Usage", 1))
+    assert ([clash.is_open for clash in bills.clashes], billed(bills)) == ([True], 365)
+    query = f"SELECT provisioned, until::DATE - time::DATE FROM {bills.lines} WHERE charge = 'purchase'"
+    assert bills.query(query) == [(True, 365)]
+
+
+def test_overlapping_ranges_count_each_day_once(stored):
+    later = EXPLORER.replace("06-02", "06-03").replace("06-01", "06-02").replace("50", "7")
+    bills = stored(EXPLORER, later)
+    assert (bills.clashes[0].replaces, billed(bills)) == (True, 64)
+
+
+def test_lines_say_whose_they_are_and_stay_out_of_usage(stored, workspace):
+    bills = stored(HEADER + line(1, 5))
+    query = f"SELECT account, principal, tags['team'], model, token_kind, tokens, billed FROM {bills.lines}"
+    assert bills.query(query) == [("1a", "arn:user/x", "red", "nova-lite", "input", 1000, 5)]
+    assert not Ledger(workspace).lines
+
+
+def test_a_later_delivery_with_more_columns_and_other_tags_still_replaces(stored):
+    with_resources = HEADER.replace("\n", ",line_item_resource_id\n") + line(1, 2).replace("red", "blue")
+    assert billed(stored(HEADER + line(1, 1), with_resources.removesuffix("\n") + ",arn:model\n")) == 2
