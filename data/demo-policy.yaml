@@ -1,4 +1,4 @@
-# The policy of Example Co, a made-up company. Its sandbox matches no rule, so there is something to assign.
+# The policy of Example Co, a made-up company. Some usage matches no rule, so there is something to assign.
 rules:
   - {group: ticket-triage, match: {application: ticket-triage}}
   - {group: support, match: {team: support}}

@@ -18,7 +18,7 @@ def budgets(
     who: Annotated[str, typer.Option(help="The label that blocked requests are listed under, such as user.")] = "group",
     recommend: Annotated[
         float | None,
-        typer.Option(min=0, max=100, metavar="PERCENT", help="Find the smallest limits that block at most this share."),
+        typer.Option(metavar="PERCENT", help="Find the smallest limits that block at most this share."),
     ] = None,
     model: shared.Model = None,
     provider: shared.Provider = None,

@@ -43,7 +43,7 @@ def unmatched(ledger: Ledger, policy: Policy, by: str) -> list[Totals]:
 def owner_label(ledger: Ledger, policy: Policy | None = None) -> str:
     """The label that best says whose the usage is, or with `policy` whose the unmatched usage is."""
     likely = [label for field in _OWNERS for label in labels_of(field) if label in ledger.labels]
-    for label in dict.fromkeys([*likely, *ledger.labels]):
+    for label in dict.fromkeys([*likely, *(name for name in ledger.small_dimensions if name in ledger.labels)]):
         if not policy or (label != GROUP and any(row.key[label] for row in unmatched(ledger, policy, label))):
             return label
     return "model"

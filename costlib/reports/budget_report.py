@@ -92,6 +92,8 @@ def budgets(
     options: ReadOptions | None = None,
 ) -> BudgetReport:
     """Replays the policy file, or else the stored policy, over `files`, or else the stored usage."""
+    if block_share is not None and not (block_share.is_finite() and 0 <= block_share <= 1):
+        raise InputError("The share of requests to block must be from 0 to 100%.")
     rules, who = stored.given_or_stored(policy), label_name(who)
     if not (policy or rules.rules):
         raise InputError("There is no policy to replay. Give one with --policy, or write one on the Budgets page.")

@@ -95,17 +95,17 @@ def blocked(who: str, rows: Sequence[Blocked]) -> Table:
 
 
 def captures(rows: Sequence[Capture]) -> Table:
-    columns = [Column("Order", "count"), Column("Group"), Column("Matches"), Column("Cost", "money")]
-    columns += [Column("At list price", "money"), Column("Tokens", "count"), Column("Problem", missing="")]
-    return Table(
-        columns,
-        [
-            [n, row.rule.group, matching(row.rule)]
-            + [getattr(row.usage, figure, 0) for figure in ("cost", "list_cost", "tokens")]
-            + [row.fault]
-            for n, row in enumerate(rows, 1)
-        ],
-    )
+    """The list price and problems get a column only where there is something to see."""
+    figures = {"cost": Column("Cost", "money"), "tokens": Column("Tokens", "count")}
+    if any(row.usage and row.usage.cost != row.usage.list_cost for row in rows):
+        figures["list_cost"] = Column("At list price", "money")
+    columns = [Column("Order", "count"), Column("Group"), Column("Matches"), *figures.values()]
+    columns += [Column("Problem", missing="")] if any(row.fault for row in rows) else []
+    cells = [
+        [n, row.rule.group, matching(row.rule), *(getattr(row.usage, figure, 0) for figure in figures), row.fault]
+        for n, row in enumerate(rows, 1)
+    ]
+    return Table(columns, [row[: len(columns)] for row in cells])
 
 
 def pool_settings(rows: Sequence[Pool]) -> Table:

@@ -25,7 +25,7 @@ def group_name(group: str) -> str:
 def headline(statement: Statement) -> str:
     month, currency, left = f"{statement.month:%B %Y}", statement.currency, statement.unallocated.total
     if statement.total is None:
-        return f"None of the usage of {month} has a price yet."
+        return f"Nothing can be charged for {month} until its usage has a price."
     sentence = f"{month} cost {money(statement.total, currency)}"
     if not statement.teams:
         return f"{sentence}, and no group bears any of it yet."
@@ -64,7 +64,7 @@ def by_group(statement: Statement) -> Table:
     if any(line.unpriced_tokens for line in lines):
         figures["unpriced_tokens"] = Column("Unpriced tokens", "count")
     rows = [[group_name(line.group), line.cost_centre, *(getattr(line, name) for name in figures)] for line in lines]
-    total = [TOTAL, None, *(priced_sum(getattr(line, name) for line in lines) for name in figures)]
+    total = [TOTAL, None, statement.total, *(priced_sum(getattr(n, name) for n in lines) for name in list(figures)[1:])]
     return Table([Column("Group"), Column("Cost centre", missing=""), *figures.values()], [*rows, total])
 
 

@@ -9,6 +9,7 @@ from costlib.control.chargeback.allocation import METHODS
 from costlib.control.policy import edits
 from costlib.control.policy.document import Policy, SharedCost
 from costlib.documents import validate
+from costlib.errors import InputError
 from costlib.pricing.currency import USD, OwnExchangeRate, currencies
 from costlib.reports import chargeback_tables
 from pages.widgets import display, policy_editing, session
@@ -56,7 +57,13 @@ def shared_costs(policy: Policy) -> None:
                 "Between", others, named, key=f"{form.key}:between", placeholder="All other groups"
             )
         bearers = {"shares": _shares(between or others, old, form.key)} if split == "fixed" else {"between": between}
-        form.buttons(edits.set_shared, lambda: validate(SharedCost, {"group": group or "", "split": split, **bearers}))
+
+        def shared() -> SharedCost:
+            if not group:
+                raise InputError("choose the group whose cost is shared")
+            return validate(SharedCost, {"group": group, "split": split, **bearers})
+
+        form.buttons(edits.set_shared, shared)
 
 
 def currency(policy: Policy, month: date) -> None:
@@ -105,5 +112,10 @@ def _own_rate(policy: Policy, month: date) -> None:
         given = float(form.old.per_usd) if form.old else None
         per_usd = st.number_input(f"{code} for one US dollar", 0.0, value=given, format="%g", key=f"{form.key}:rate")
         start = st.date_input("From", form.old.start if form.old else month, key=f"{form.key}:start")
-    fields = {"currency": code, "per_usd": per_usd or 0, "start": start}
-    form.buttons(edits.set_exchange_rate, lambda: validate(OwnExchangeRate, fields))
+
+    def rate() -> OwnExchangeRate:
+        if not per_usd:
+            raise InputError(f"say how many {code} one dollar buys")
+        return validate(OwnExchangeRate, {"currency": code, "per_usd": per_usd, "start": start})
+
+    form.buttons(edits.set_exchange_rate, rate)

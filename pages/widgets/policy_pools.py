@@ -34,8 +34,8 @@ def editor(ledger: Ledger, policy: Policy) -> None:
         fields = _budget(old, form.key) | _details(ledger, old, form.key)
 
         def pool() -> Pool:
-            if not (name.strip() and groups):
-                raise InputError("give the pool a name and at least one group")
+            if not (name.strip() and groups and (fields.get("max_tokens") or fields.get("max_cost"))):
+                raise InputError("give the pool a name, at least one group and a maximum")
             return validate(Pool, {"name": name, "groups": groups, **fields})
 
         form.buttons(edits.set_pool, pool)

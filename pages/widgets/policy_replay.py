@@ -64,13 +64,13 @@ def _pool(result: Replay, charted: dict[str, Outcome]) -> None:
         with st.container():
             st.caption(plain(f"Burn-down of {name}, in {pool.zone} time"))
             display.chart(budget_charts.burn_down(pool, run.burn_down(periods[name])), f"Burn-down of {pool.name}")
-    if outcome.fit is Fit.REQUESTS:
-        _recommendation(result, pool)
+    _recommendation(result, pool, outcome.fit)
 
 
-def _recommendation(result: Replay, pool: Pool) -> None:
+def _recommendation(result: Replay, pool: Pool, fit: Fit) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        typed = st.number_input("Block at most, % of requests", 0.0, 100.0, 1.0, 0.5, "%g", width=200)
+        label = "Block at most, % of requests"
+        typed = st.number_input(label, 0.0, 100.0, 1.0, 0.5, "%g", width=200) if fit is Fit.REQUESTS else None
         share = policy_editing.share(typed) or Decimal(0)
         if size := result.recommended_limit(pool.name, share):
             blocks = f"at most {percent(share)} of its requests" if share else "nothing"

@@ -46,7 +46,6 @@ def allocate(basis: Basis, policy: Policy, exchange: ExchangeRate | None = None)
         basis=basis.name,
         exchange=exchange,
         lines=tuple(sorted(lines, key=lambda line: (line.is_unallocated, -(line.total or 0), line.group))),
-        tokens=sum(charge.tokens for charge in basis.charges),
         unpriced_tokens=sum(charge.unpriced_tokens for charge in basis.charges),
         notes=(*notes, *basis.notes),
     )

@@ -63,7 +63,6 @@ class Statement(Document):
     # Costliest first, and the unallocated line last.
     lines: tuple[Line, ...]
     # With that of shared groups, which have no line.
-    tokens: int = 0
     unpriced_tokens: int = 0
     notes: tuple[str, ...] = ()
 
@@ -89,8 +88,7 @@ class Statement(Document):
 
     @property
     def total(self) -> Decimal | None:
-        total = priced_sum(line.total for line in self.lines)
-        return None if self.unpriced_tokens == self.tokens > 0 else total
+        return priced_sum(line.total for line in self.lines) or (None if self.unpriced_tokens else Decimal(0))
 
     def part_of_total(self, amount: Decimal | None) -> Decimal | None:
         return amount / self.total if amount is not None and self.total else None

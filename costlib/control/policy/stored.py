@@ -4,7 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from costlib.control.policy.document import Policy
-from costlib.documents import from_file
+from costlib.documents import MAX_DOCUMENT_BYTES, from_file, to_yaml
+from costlib.errors import InputError
 from costlib.ledger.workspace import PRICES, Workspace
 from costlib.pricing.own import OwnPrices
 
@@ -22,11 +23,17 @@ def given_or_stored(file: str | Path | None) -> Policy:
 
 def change(workspace: Workspace, edit: Callable[[Policy], Policy]) -> None:
     """Applies one of `edits` to the policy as it is now stored."""
-    workspace.update(Policy, POLICY, edit)
+    workspace.update(Policy, POLICY, lambda policy: _readable(edit(policy)))
 
 
 def adopt(workspace: Workspace, policy: Policy) -> None:
     """Replaces the stored policy. Its rates are laid over the own rates, as they are on the command line."""
-    workspace.save(policy.model_copy(update={"rates": ()}), POLICY)
+    change(workspace, lambda _: policy.model_copy(update={"rates": ()}))
     if policy.rates:
         workspace.update(OwnPrices, PRICES, lambda own: own.with_rates(*policy.rates))
+
+
+def _readable(policy: Policy) -> Policy:
+    if len(to_yaml(policy).encode()) > MAX_DOCUMENT_BYTES:
+        raise InputError(f"The policy is too large: over {MAX_DOCUMENT_BYTES >> 20} MB as YAML. Use wildcards.")
+    return policy

@@ -59,16 +59,20 @@ class PoolReplay:
         number = next(n for n, reset in enumerate(self._gate.resets) if moment(reset) == period.start)
         first, stop = self._gate.first_end[number : number + 2]
         shown = np.unique(np.linspace(first + 1, stop, min(stop - first, _CURVE_POINTS)).round().astype(np.int64))
-        steps = [(moment(self._gate.ends[n - 1]), self._amount(self._used[n] - self._used[first])) for n in shown]
+        steps = [(self._counted_at(n), self._amount(self._used[n] - self._used[first])) for n in shown]
         points = [(period.start, Decimal(0)), *steps, (period.end, period.used)]
         return [(time, self.pool.maximum - used) for time, used in points]
 
     def recommended_limit(self, share: Decimal) -> Decimal | None:
-        """The smallest maximum, in tokens or whole cents, that would have blocked at most `share` of requests."""
-        if self.fit is not Fit.REQUESTS:
-            return None
-        step = int(_CENT / self._unit) if self.pool.max_cost else 1
-        return self._amount(self._gate.smallest_limit(floor(share * len(self.traffic.start)), step)).normalize() + 0
+        """The smallest maximum, in tokens or whole cents, that would have blocked at most `share` of requests.
+
+        Sums can tell only the maximum that no period reaches, which is the answer for a share of 0.
+        """
+        step = _CENT if self.pool.max_cost else self._unit
+        units = int(step / self._unit)
+        if self.fit is Fit.REQUESTS:
+            return self._gate.smallest_limit(floor(share * len(self.traffic.start)), units) // units * step
+        return self._gate.unreached_limit(units) // units * step if self.fit is Fit.SUMS and not share else None
 
     @cached_property
     def _blocked(self) -> Mask:
@@ -103,7 +107,7 @@ class PoolReplay:
             crossed = self._used.searchsorted(before + self._level(level))
             fired = crossed <= edges[1:]
             found += [
-                Alert(self.pool, moment(self._gate.ends[n - 1]), level, self._amount(self._used[n] - start))
+                Alert(self.pool, self._counted_at(n), level, self._amount(self._used[n] - start))
                 for n, start in zip(crossed[fired], before[fired], strict=True)
             ]
         return sorted(found, key=lambda alert: alert.time)
@@ -131,6 +135,10 @@ class PoolReplay:
             )
             for first, stop, lacks_price, tokens, units in zip(firsts, stops, unpriced, *sums, strict=True)
         ]
+
+    def _counted_at(self, place: int) -> datetime:
+        """When `_used` took its value at `place`."""
+        return moment(self.traffic.end[self._gate.by_end[place - 1]])
 
     def _resets(self, zone: str) -> Integers:
         return resets(self.pool.reset, zone, int(self.traffic.start[0]), int(self.traffic.end.max()))

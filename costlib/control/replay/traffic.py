@@ -11,14 +11,18 @@ from costlib import sql
 from costlib.control.groups import GROUP, matches, usage_columns
 from costlib.control.policy.document import Pool
 from costlib.control.replay.resets import Integers
+from costlib.errors import InputError
 from costlib.ledger.ledger import Ledger
+from costlib.pricing.money import money
 from costlib.pricing.rate import State
 
 # Money is counted in whole ten-billionths of a dollar, so that reaching a limit is exact.
 MONEY_UNIT = Decimal("1e-10")
+# More would overflow a 64-bit total.
+MAX_DOLLARS = 900_000_000
 # The number of the pool `undefined`.
 OUTSIDE = -1
-# No request takes longer than this week; a larger latency is a fault in the log.
+# No request takes longer than a week; a larger latency is a fault in the log.
 MAX_LATENCY_MS = 7 * 86_400_000
 IS_REFUSED = f"state = '{State.REFUSED}'"
 
@@ -64,6 +68,8 @@ def with_pool(ledger: Ledger, pools: Sequence[Pool], rows: str) -> str:
 
 def of_pools(ledger: Ledger, pools: Sequence[Pool], who: str = GROUP) -> Iterator[Traffic]:
     """The traffic of each pool in turn, from one scan. `ledger` has the group dimension."""
+    if (ledger.total().cost or 0) > MAX_DOLLARS:
+        raise InputError(f"A replay counts at most {money(MAX_DOLLARS)} of usage. Check the token counts and rates.")
     latency = f"least(greatest(coalesce(latency_ms, 0), 0), {MAX_LATENCY_MS}) * 1000"
     columns = {
         "pool": "pool",

@@ -1,0 +1,42 @@
+from playwright.sync_api import expect
+from python_calamine import CalamineWorkbook
+
+from benchmarks.dashboard import settle
+from tests.browser.test_usage import choose, upload
+from tests.pages.test_budgets import LOG
+
+POLICY = "rules: [{group: all}]\npools: [{name: cap, groups: [all], max_cost: 3, reset: monthly}]\n"
+
+
+def test_from_writing_a_rule_to_the_downloaded_workbook(page, url, write):
+    page.goto(f"{url}/budgets")
+    upload(page, write("\n".join(LOG), "june.csv"))
+    page.get_by_role("textbox", name="Group name").fill("help desk")
+    choose(page, "Team is", "support")
+    page.keyboard.press("Escape")
+    expect(page.get_by_text("This rule captures 3.0M tokens: $6.00.")).to_be_visible()
+    page.get_by_role("button", name="Add rule").click()
+    expect(page.get_by_text("Put your groups in a pool")).to_be_visible()
+
+    page.get_by_role("tab", name="Pools").click()
+    page.get_by_role("textbox", name="Pool name").fill("help daily")
+    choose(page, "Groups", "help desk")
+    page.keyboard.press("Escape")
+    settle(page)
+    page.get_by_role("button", name="Add pool").click()
+    expect(page.get_by_text("would have blocked 2 requests and avoided $4.00")).to_be_visible()
+
+    page.get_by_role("link", name="Chargeback").click()
+    expect(page.get_by_text("June 2026 cost $7.00")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the workbook").click()
+    assert download.value.suggested_filename == "chargeback-2026-06.xlsx"
+    with download.value.path().open("rb") as file:
+        rows = CalamineWorkbook.from_filelike(file, load_merged_cells=False).get_sheet_by_name("By group").to_python()
+    assert [(row[0], row[2]) for row in rows[3:]] == [("help desk", 6), ("Unallocated", 1), ("Total", 7)]
+
+    page.get_by_role("link", name="Budgets").click()
+    page.get_by_role("tab", name="Policy file").click()
+    upload(page, write(POLICY, "policy.yaml"))
+    page.get_by_role("button", name="Replace the policy").click()
+    expect(page.get_by_text("would have blocked 2 requests and avoided $3.00. All were in cap")).to_be_visible()
