@@ -61,7 +61,7 @@ def import_files(
             for batch in list(found):
                 if batch.digest in known:
                     imported.notices.append(f"{batch.name}: the same file as {known[batch.digest]}, counted once.")
-                elif isinstance(entry := _attempt(batch, options, attribution, kinds, parts), str):
+                elif isinstance(entry := attempt(batch, options, attribution, kinds, parts), str):
                     passed_over.append(entry)
                     found.remove(batch)
                 else:
@@ -96,7 +96,7 @@ def rejects(workspace: Workspace, entry: Import) -> list[Reject]:
     return [Reject(*row) for row in json.loads(workspace.rejects(entry.id).read_bytes())] if entry.rejected else []
 
 
-def _attempt(
+def attempt(
     batch: Batch, options: ReadOptions, attribution: Attribution | None, kinds: Sequence[Kind], parts: Path
 ) -> Import | str:
     """The import, or why a file among others is passed over."""
@@ -117,6 +117,7 @@ def _staged(
     staged = stage(batch.format, batch.sources, options, parts / f"{batch.digest}.parquet")
     if batch.format is TABLE and not staged.rows:
         raise Unrecognised(f"{batch.name}: the file has a header and no rows.")
+    attribution = attribution or Attribution()
     if staged.rejects:
         listed = [[row.file, row.line, row.column, row.reason] for row in staged.rejects]
         (parts / f"{batch.digest}.rejects.json").write_text(json.dumps(listed))
@@ -136,5 +137,5 @@ def _staged(
         notices=staged.notices,
         id_family=staged.reading.id_family,
         series=staged.reading.series,
-        attribution=attribution or Attribution(),
+        attribution=attribution.model_copy(update={"account": attribution.account or batch.format.account}),
     )

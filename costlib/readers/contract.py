@@ -78,3 +78,5 @@ class Format:
     together: bool = False
     # Its JSON keys are matched like column names, without case or punctuation.
     is_table: bool = False
+    # The account of its imports, where whoever bills them is not the models' provider.
+    account: str | None = None

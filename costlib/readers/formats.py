@@ -37,8 +37,7 @@ class Batch:
 
     @property
     def digest(self) -> str:
-        digests = sorted(source.digest for source in self.sources)
-        return digests[0] if len(digests) == 1 else xxhash.xxh3_128_hexdigest("".join(digests).encode())
+        return digest_of(source.digest for source in self.sources)
 
 
 @dataclass(frozen=True)
@@ -46,6 +45,12 @@ class _Opened:
     member: Member
     source: Source
     format: Format
+
+
+def digest_of(files: Iterable[str]) -> str:
+    """The id of an import, from its files' digests."""
+    digests = sorted(files)
+    return digests[0] if len(digests) == 1 else xxhash.xxh3_128_hexdigest("".join(digests).encode())
 
 
 def recognise(source: Source) -> Format:
@@ -62,10 +67,12 @@ def batches(path: Path, name: str, scratch: Path) -> tuple[list[Batch], list[str
     for file in _best_sheets(_opened(unpacked(path, name, scratch), scratch, passed_over), passed_over):
         if file.source.digest not in digests:
             digests.add(file.source.digest)
-            batch = groups.setdefault(_group(file), Batch(file.source.name, file.format, found=True))
+            batch = groups.setdefault(
+                group_of(file.format, file.source), Batch(file.source.name, file.format, found=True)
+            )
             batch.sources.append(file.source if len(batch.sources) < _KEPT_SAMPLES else replace(file.source, sample=[]))
     if not groups and len(passed_over) == 1:
-        raise InputError(passed_over[0])
+        raise Unrecognised(passed_over[0])
     found = [replace(batch, found=len(groups) > 1) for batch in groups.values()]
     found = [replace(b, name=name) if len(b.sources) > 1 or b.format.together else b for b in found]
     return sorted(found, key=lambda batch: batch.name), passed_over
@@ -127,10 +134,9 @@ def _best_sheets(files: Iterable[_Opened], passed_over: list[str]) -> Iterator[_
         yield from best
 
 
-def _group(file: _Opened) -> object:
+def group_of(format_: Format, source: Source) -> object:
     """Equal for files that one scan can read as one import."""
-    source = file.source
-    scanned_as = (file.format, source.layout, source.header, source.delimiter, source.escape == "\\")
-    if file.format is TABLE and mapping.has_request_ids(source):
+    scanned_as = (format_.title, source.layout, source.header, source.delimiter, source.escape == "\\")
+    if format_ is TABLE and mapping.has_request_ids(source):
         return scanned_as, tuple(mapping.guess_columns(source).items()), source.fields
-    return scanned_as if file.format.together else source
+    return scanned_as if format_.together else source.digest

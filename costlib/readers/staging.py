@@ -196,7 +196,6 @@ class _Staging:
 
     def _tidy(self) -> None:
         """Leaves only the kept rows in the part, with each tag as a column."""
-        self.connection.execute("SET preserve_insertion_order = false")
         kept = f"{self.part} WHERE outcome >= 0"
         if self.reading.left_out:
             left_out = self.reading.left_out(f"(SELECT *, file_row_number FROM {self.part})")

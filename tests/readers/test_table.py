@@ -33,8 +33,11 @@ def test_usual_names_are_recognised(priced, content):
     assert (report.total.cost, report.rows[0].key["hour"][:13]) == (Decimal("0.003"), "2026-06-01 10")
 
 
-def test_parquet_reads_as_its_csv(read, write, tmp_path):
-    duckdb.read_csv(write(table(RECORD | {"team": "a"}))).write_parquet(str(tmp_path / "log.parquet"))
+@pytest.mark.parametrize("as_text", [False, True])
+def test_parquet_reads_as_its_csv(read, write, tmp_path, as_text):
+    duckdb.read_csv(write(table(RECORD | {"team": "a"})), all_varchar=as_text).write_parquet(
+        str(tmp_path / "log.parquet")
+    )
     result = read(tmp_path / "log.parquet")
     assert (result.tokens, result.imports[0].first.hour) == ((1000, 100), 10)
     assert "label_team" in result.imports[0].columns
@@ -43,7 +46,7 @@ def test_parquet_reads_as_its_csv(read, write, tmp_path):
 @pytest.mark.parametrize(
     ("extra", "cost", "notice"),
     [
-        ({}, "0.003", "no cache column"),
+        ({}, "0.003", "no cache"),
         ({"cached_tokens": 400}, "0.0026", "taken to be inside"),
         ({"cached_tokens": 4000}, "0.007", "taken to be extra"),
         ({"cached_tokens": 400, "total_tokens": 1500}, "0.0034", ""),

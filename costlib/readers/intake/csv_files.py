@@ -52,6 +52,7 @@ def csv_source(path: Path, name: str, survey: text.Survey, scratch: Path) -> Sou
         header_line=above + 1,
         escape=escape if survey.has_quotes else None,
         last_rows=_last_rows(path, delimiter),
+        is_padded=_is_padded(head, delimiter),
         record_bytes=survey.longest_line,
     )
 
@@ -108,6 +109,11 @@ def _header(cells: Sequence[str], records: Sequence[Sequence[str]], name: str) -
         if column and seen[column.casefold()] > 1:
             names[position] = f"{column} ({seen[column.casefold()]})"
     return tuple(names) or ("",)
+
+
+def _is_padded(head: str, delimiter: str) -> bool:
+    unquoted = "x".join(head.split('"')[::2]).replace("\n", delimiter)
+    return f"{delimiter} " in unquoted or f" {delimiter}" in unquoted
 
 
 def _last_rows(path: Path, delimiter: str) -> tuple[tuple[str, ...], ...]:

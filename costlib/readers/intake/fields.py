@@ -17,7 +17,7 @@ from costlib.readers.intake.source import FieldPath
 if TYPE_CHECKING:
     from costlib.readers.intake.records import Records
 
-NULL = "NULL::VARCHAR"
+NULL = "(NULL::VARCHAR)"
 MONEY = "DECIMAL(18, 10)"
 MAX_COUNT = 10**13
 _NUMERIC = ("INT", "DOUBLE", "FLOAT", "DECIMAL")
@@ -73,12 +73,16 @@ class Node:
         raw = self.raw(*names)
         if raw == NULL or self.in_lambda:
             return f"try_cast({raw} AS BIGINT)"
+        doubt = "false"
         if typed := self._typed(names, _NUMERIC):
-            number = self.records.parsed("counts", None, lambda _: spellings.whole(f"{typed}::DOUBLE", raw))
+            number = self.records.parsed("counts", None, lambda _: spellings.whole(f"{typed}::DOUBLE"))
+        elif not self.records.is_table and (self.records.is_json or self.base):
+            # A reader may ask for fifty such counts, and short SQL keeps its query quick to plan.
+            number = self.records.parsed("counts", None, lambda _: spellings.program_count(raw))
         else:
-            number = self.records.parsed("counts", raw, partial(spellings.count, raw))
+            number, doubt = self.records.parsed("counts", raw, partial(spellings.count, raw)), spellings.marked(raw)
         fault = f"{number} NOT BETWEEN 0 AND {MAX_COUNT}"
-        self.records.check(fault, self._shown(names), "is not a whole number of zero or more", spellings.marked(raw))
+        self.records.check(fault, self._shown(names), "is not a whole number of zero or more", doubt)
         return number
 
     def amount(self, *names: str, sql_type: str = MONEY, lenient: bool = False) -> str:
@@ -86,7 +90,10 @@ class Node:
         raw = self.raw(*names)
         if raw == NULL:
             return f"NULL::{sql_type}"
-        number = self.records.parsed("amounts", raw, partial(spellings.amount, raw, sql_type=sql_type))
+        if typed := self._typed(names, ("INT", "DOUBLE", "DECIMAL")):
+            number = self.records.parsed("amounts", None, lambda _: f"try_cast({typed} AS {sql_type})")
+        else:
+            number = self.records.parsed("amounts", raw, partial(spellings.amount, raw, sql_type=sql_type))
         written = rf"regexp_matches({raw}, '\d,\d')" if lenient else f"NOT {spellings.blank(raw)}"
         unread = f"CASE WHEN {number} IS NULL THEN {written} END"
         self.records.check(unread, self._shown(names), "is not a number", spellings.marked(raw))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from costlib import sql
-from costlib.readers.intake import fillers, scan
+from costlib.readers.intake import fillers, scan, spellings
 from costlib.readers.intake.fields import MAX_COUNT, MONEY, NULL, Fault, Node
 from costlib.readers.intake.source import FieldPath, Source
 from costlib.readers.intake.spellings import Style
@@ -77,11 +77,12 @@ class Records:
                 if source.layout == "csv":
                     self._cells.add(source.header.index(column))
                     cell = f"record.c{source.header.index(column)}"
+                    cell = spellings.trimmed(cell) if source.is_padded else cell
                 else:
                     cell = ".".join(["record", *map(sql.name, source.columns.get(column, (column,)))])
                 if depth == len(path):
                     nested = source.types.get(column, "").startswith(("STRUCT", "MAP"))
-                    return f"to_json({cell})::VARCHAR" if nested else f"{cell}::VARCHAR" if source.types else cell
+                    return f"CAST({f'to_json({cell})' if nested else cell} AS VARCHAR)" if source.types else cell
                 pointer = sql.text("".join(f"/{step}" for step in path[depth:]))
                 return f"json_extract_string(try_cast({cell} AS JSON), {pointer})"
         return NULL
@@ -90,13 +91,9 @@ class Records:
     def broken(self) -> Fault:
         """A record that cannot be taken apart at all."""
         if self.is_json:
-            fields = " AND ".join(f"record.{sql.name(field)} IS NULL" for field in self.root.shape)
-            return Fault(fields, "", "is not valid JSON, or has none of this format's fields")
-        if self.source.layout == "parquet":
-            return Fault("false", "", "")
-        return Fault(
-            f"record.c{len(self.source.header)} IS NOT NULL", "", "has more cells than the header, or a stray quote"
-        )
+            return Fault("_broken", "", "is not valid JSON, or has none of this format's fields")
+        surplus = f"record.c{len(self.source.header)} IS NOT NULL" if self.source.layout == "csv" else "false"
+        return Fault(surplus, "", "has more cells than the header, or a stray quote")
 
     @property
     def is_short(self) -> str:
@@ -130,7 +127,9 @@ class Records:
     ) -> str:
         """The rows, with every value asked for. `_file` is the source's position; `_ordinal` the record's."""
         ordinal = ", row_number() OVER () AS _ordinal" if numbered else ""
-        rows = f"SELECT *{ordinal} FROM {scan.relation(sources, self.root.shape, pace)}"
+        # Tested straight after the scan, so that whole documents are not carried any further.
+        empty = " AND ".join(f"{sql.name(field)} IS NULL" for field in self.root.shape) or "false"
+        rows = f"SELECT *, {empty} AS _broken{ordinal} FROM {scan.relation(sources, self.root.shape, pace)}"
         rows += f" LIMIT {limit}" if limit else ""
         for binding in self._bindings:
             rows = f"SELECT *, {binding()} FROM ({rows}) record"

@@ -47,6 +47,8 @@ class Source:
     # CSV only: what escapes a quote inside quotes (None if the file has no quotes), and the last few rows.
     escape: str | None = None
     last_rows: tuple[tuple[str, ...], ...] = ()
+    # CSV only: whether its first cells have spaces around them, as after ", ".
+    is_padded: bool = False
     # The longest record that must fit in memory.
     record_bytes: int = 0
     # Parquet only: DuckDB's type of each column.

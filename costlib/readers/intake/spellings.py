@@ -7,7 +7,7 @@ from costlib.readers.intake import dates
 
 _CURRENCY = r"[A-Z]{0,2}\$|[\p{Sc}%]|^[A-Z]{3}\b|\b[A-Z]{3}$|ms$"
 _NEGATIVE = r"^\s*(?:\((.*)\)|−(.*)|(.*\d)-)\s*$"
-_PADDING = r"[\s\x{a0}\x{202f}''’]"
+_SPACERS = r"\s\x{a0}\x{202f}''’"
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Style:
 
 
 def blank(raw: str) -> str:
-    return f"({raw} IS NULL OR lower(trim({raw})) IN ('', 'null', 'none', 'nan', 'n/a', 'na', '-', '--'))"
+    return rf"({raw} IS NULL OR regexp_full_match({raw}, '(?i)[\s\x{{a0}}]*(null|none|nan|n/?a|--?|\\N)?\s*'))"
 
 
 def trimmed(raw: str) -> str:
@@ -28,8 +28,9 @@ def trimmed(raw: str) -> str:
 
 def identifier(raw: str) -> str:
     """An id, or NULL for a placeholder or a long number that Excel has rounded. Many rows would share either."""
-    useless = f"{blank(raw)} OR lower({raw}) IN ('unknown', 'undefined') OR {raw} LIKE '_%E+__'"
-    return f"CASE WHEN CASE WHEN strlen({raw}) < 13 THEN {useless} END THEN NULL ELSE {trimmed(raw)} END"
+    useless = f"""CASE WHEN strlen({raw}) > 12 THEN false WHEN {raw} BETWEEN '0' AND ':' THEN contains({raw}, 'E+')
+        ELSE {blank(raw)} OR lower({raw}) IN ('unknown', 'undefined') END"""
+    return f"CASE WHEN {useless} THEN NULL ELSE {trimmed(raw)} END"
 
 
 def marked(raw: str) -> str:
@@ -39,20 +40,26 @@ def marked(raw: str) -> str:
 
 def count(raw: str, style: Style) -> str:
     """A count: NULL if blank, and negative if it is not a whole number of zero or more."""
-    number = f"try_cast({_plain(raw, style.decimal_mark or '.')} AS DOUBLE)"
-    if style.decimal_mark != ",":
-        number = f"coalesce(try_cast({raw} AS DOUBLE), {number})"
-    doubtful = rf"contains({raw}, '.') AND regexp_matches({raw}, '\.\d{{3}} *$')"
-    undecided = "" if style.decimal_mark else f"WHEN {doubtful} THEN -1"
-    # A cast to an integer would round 1.5 without a word, so anything with a dot takes the careful branch.
-    plain = f"CASE WHEN NOT contains({raw}, '.') THEN try_cast({raw} AS BIGINT) END"
-    careful = f"CASE WHEN {raw} IS NULL OR {raw} = '' THEN NULL {undecided} ELSE {whole(number, raw)} END"
-    return f"coalesce({plain}, {careful})"
+    mark, group = (",", ".") if style.decimal_mark == "," else (".", ",")
+    pattern = rf"\s*[1-9]\d{{0,2}}([{group}{_SPACERS}]\d{{2,3}})*[{group}{_SPACERS}]\d{{3}}([{mark}]0*)?\s*"
+    digits = rf"try_cast(regexp_replace({raw}, '[{mark}].*|\D', '', 'g') AS BIGINT)"
+    grouped = f"WHEN regexp_full_match({raw}, '{pattern}') THEN coalesce({digits}, -1)"
+    if mark == ",":
+        careful = f"""{grouped} {_if_whole(f"try_cast(replace({raw}, ',', '.') AS DOUBLE)")}"""
+    else:
+        undecided = "" if style.decimal_mark else rf"WHEN regexp_matches({raw}, '\.\d{{3}} *$') THEN -1"
+        careful = f"{undecided} {_if_whole(f'try_cast({raw} AS DOUBLE)')} {grouped}"
+    return f"coalesce({_digits(raw)}, CASE WHEN {raw} IS NULL OR {raw} = '' THEN NULL {careful} WHEN NOT {blank(raw)} THEN -1 END)"
 
 
-def whole(number: str, raw: str) -> str:
-    is_whole = f"{number} = trunc({number}) AND abs({number}) < 1e18"
-    return f"CASE WHEN {is_whole} THEN ({number})::BIGINT WHEN NOT {blank(raw)} THEN -1 END"
+def program_count(raw: str) -> str:
+    """As `count`, for a vendor's JSON, which has no thousands marks."""
+    return f"CASE WHEN {raw} <> '' THEN coalesce({_digits(raw)}, -1) END"
+
+
+def whole(number: str) -> str:
+    """A count from a column that is typed as a number. pandas writes a missing one as NaN."""
+    return f"CASE {_if_whole(number)} WHEN NOT isnan({number}) THEN -1 END"
 
 
 def amount(raw: str, style: Style, sql_type: str) -> str:
@@ -91,9 +98,18 @@ def evidence(counts: list[str], amounts: list[str], times: list[str]) -> dict[st
     }
 
 
+def _digits(raw: str) -> str:
+    """A cast to an integer would round 1.5 without a word."""
+    return f"CASE WHEN NOT contains({raw}, '.') OR suffix({raw}, '.0') THEN try_cast({raw} AS BIGINT) END"
+
+
+def _if_whole(number: str) -> str:
+    return f"WHEN {number} % 1 = 0 THEN coalesce(try_cast({number} AS BIGINT), -1)"
+
+
 def _plain(raw: str, decimal_mark: str | None) -> str:
     """`raw` without thousands marks, which count as such only in groups of three."""
-    bare = f"regexp_replace({raw}, '{_PADDING}', '', 'g')"
+    bare = f"regexp_replace({raw}, '[{_SPACERS}]', '', 'g')"
     if decimal_mark is None:
         return bare
     group = "," if decimal_mark == "." else "."

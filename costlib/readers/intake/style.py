@@ -24,7 +24,7 @@ def _decimal_mark(seen: dict[str, str | None], records: Records) -> str | None:
     source = records.source
     doubtful = seen["count_with_dot"] or seen["amount_with_comma"]
     if bool(seen["point"]) != bool(seen["comma"]):
-        return "," if seen["comma"] else "." if doubtful else None
+        return "," if seen["comma"] else "."
     if not doubtful:
         return "," if seen["comma"] and source.delimiter == ";" else None
     if not seen["point"]:

@@ -12,6 +12,7 @@ import xxhash
 
 from costlib.readers.intake.limits import MB, Unrecognised
 
+# Likeliest first. Almost any bytes can be read as the last.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _LONE_RETURN = re.compile(rb"\r[^\n]")
 _CHUNK = MB // 4
@@ -88,7 +89,7 @@ def _excerpt(chunk: bytes) -> bytes:
 def _encoding(excerpt: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(excerpt, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
-    if match is None:
+    matches = from_bytes(excerpt, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    if not matches:
         raise Unrecognised(f"{name}: not a workbook, Parquet, or text in UTF-8, UTF-16 or Windows-1252.")
-    return match.encoding
+    return min((match.encoding for match in matches), key=_ENCODINGS.index)

@@ -10,12 +10,12 @@ from costlib.readers.contract import ColumnMapping, Format, Reading, ReadOptions
 from costlib.readers.intake.records import Node
 from costlib.readers.intake.source import Source
 from costlib.readers.usage import mapping as mappings
-from costlib.readers.usage.blocks import ASSUMED_FIVE_MINUTES, REMAINDER
-from costlib.readers.usage.rows import ANY_PROMPT, DAY, TABLE_IDS, Counts, refused, usage_rows
+from costlib.readers.usage.blocks import ASSUMED_FIVE_MINUTES
+from costlib.readers.usage.rows import ANY_PROMPT, DAY, NO_CACHE_COLUMN, TABLE_IDS, Counts, refused, usage_rows
+from costlib.readers.usage.totals import PARTS, settled
 
 _INSIDE = "Cached tokens are taken to be inside input tokens. If they are extra, say so in the column mapping."
 _EXTRA = "Some rows have more cached than input tokens, so theirs are taken to be extra."
-_NO_CACHE = "The file has no cache column, so all input is priced as uncached."
 _DAILY = "The rows have dates but no times, ids or request counts, so they are read as daily totals."
 _TOTALS = "('Total', 'TOTAL', 'total', 'Grand Total', 'Subtotal')"
 
@@ -64,6 +64,7 @@ def _read(row: Node, options: ReadOptions) -> Reading:
         counts,
         time=time,
         model=model,
+        total=table.count("total"),
         # A total that has a date, or is in a file that has no lines, is not found by the intake.
         is_row=f"coalesce({model} NOT IN {_TOTALS}, true)",
         request_id=row.identifier(*table.names("request_id")),
@@ -111,24 +112,17 @@ def _check_columns(source: Source, table: _Table) -> None:
 def _counts(table: _Table) -> tuple[Counts, dict[str, str]]:
     """The counts, and the notices on how they were taken."""
     given = {bucket: value for bucket in Bucket if bucket is not Bucket.REQUESTS and (value := table.count(bucket))}
-    counts = {Bucket.OUTPUT: "NULL::BIGINT"} | given
-    prompt, output, total = counts[Bucket.INPUT], counts[Bucket.OUTPUT], table.count("total")
-    cached = sql.total(counts[bucket] for bucket in (Bucket.CACHE_READ, Bucket.CACHE_WRITE) if bucket in counts)
-    notices = {}
+    given.setdefault(Bucket.OUTPUT, "NULL::BIGINT")
+    prompt, inside = given[Bucket.INPUT], table.mapping.cached_inside_input
+    cached = sql.total(given[bucket] for bucket in (Bucket.CACHE_READ, Bucket.CACHE_WRITE) if bucket in given)
+    if inside is False:
+        given[Bucket.INPUT] = f"({prompt} + {cached})"
+    open_parts = PARTS if inside is None else (Bucket.REASONING,)
+    counts = settled(table.row, given, table.count("total") or "NULL", parts=open_parts)
+    notices = {_INSIDE: f"{cached} > 0 AND {counts[Bucket.INPUT]} = {prompt}", _EXTRA: f"{cached} > {prompt}"}
+    notices = notices if inside is None else {}
     if "cache_read" not in table.mapping.columns:
-        notices[_NO_CACHE] = f"{counts.get(Bucket.CACHE_READ, 'NULL')} IS NULL"
-    if table.mapping.cached_inside_input is None:
-        proved = f" OR {total} = {prompt} + {cached} + {output}" if total else ""
-        extra = f"coalesce({cached} > {prompt}{proved}, false)"
-        notices |= {_INSIDE: f"{cached} > 0 AND NOT {extra}", _EXTRA: f"{cached} > {prompt}"}
-    else:
-        extra = str(not table.mapping.cached_inside_input)
-    counts[Bucket.INPUT] = table.row.let(f"({prompt} + CASE WHEN {extra} THEN {cached} ELSE 0 END)")
-    if reasoning := counts.get(Bucket.REASONING):
-        proved = f" OR {total} = {counts[Bucket.INPUT]} + {output} + {reasoning}" if total else ""
-        counts[Bucket.OUTPUT] = f"({output} + CASE WHEN {reasoning} > {output}{proved} THEN {reasoning} ELSE 0 END)"
-    if total:
-        notices[REMAINDER] = f"{total} > {counts[Bucket.INPUT]} + {counts[Bucket.OUTPUT]}"
+        notices[NO_CACHE_COLUMN] = f"{given.get(Bucket.CACHE_READ, 'NULL')} IS NULL"
     if Bucket.CACHE_WRITE in counts:
         notices[ASSUMED_FIVE_MINUTES] = f"{counts[Bucket.CACHE_WRITE]} > 0"
     return counts, notices

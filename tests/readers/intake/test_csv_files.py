@@ -95,6 +95,11 @@ def test_an_unquoted_comma_is_caught_even_when_the_last_cell_is_empty(read):
     assert (result.tokens, result.lines) == ((10, 2), [4])
 
 
+@pytest.mark.parametrize("team", ["→ → →", "€", "日本語"])
+def test_utf8_is_never_taken_for_another_encoding(priced, team):
+    assert priced(CLEAN.replace("Qualité", team * 9), by="team").rows[0].key == {"team": team * 9}
+
+
 def test_a_line_in_another_encoding_does_not_lose_the_file(read):
     assert read((HEADER + ROW * 1000).encode() + ROW.encode("cp1252")).tokens == (1_001_000, 10_010)
 
