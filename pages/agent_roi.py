@@ -8,12 +8,12 @@ from typing import Any
 import streamlit as st
 
 from costlib.ledger.receipts import pricing_notices
-from costlib.outcomes import reviews
+from costlib.outcomes import gaps, reviews
 from costlib.outcomes.agents import Agent
 from costlib.outcomes.fleet import Fleet
 from costlib.reports import roi_summary
 from costlib.reports.roi_brief import brief
-from pages.widgets import display, roi_forms, roi_scorecard, roi_session, roi_tabs, session, welcome
+from pages.widgets import display, remedies, roi_forms, roi_scorecard, roi_session, roi_tabs, session, welcome
 from pages.widgets.text import plain
 
 st.title("Agent ROI", anchor=False)
@@ -49,6 +49,8 @@ if subject.benefit or subject.hours_a_month is not None:
     roi_scorecard.figures(subject)
 roi_scorecard.verdict(subject.scorecard)
 roi_scorecard.cautions(roi_summary.warnings(subject))
+if gaps.cost_sources(fleet)["unpriced"]:
+    remedies.unpriced(fleet.runs.usage)
 roi_scorecard.lights(subject.scorecard)
 if history:
     st.caption(plain(roi_summary.since_review(subject, history)))

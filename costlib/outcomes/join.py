@@ -17,7 +17,7 @@ from costlib.readers.runs import RUNS, run_fields
 MAX_KPIS = 20
 # Narrower than the ledger's, to leave room for multiplying.
 _COST = "DECIMAL(38, 18)"
-_CARRIED = """time, workflow, agent, variant, team, cost_center, prompt_version, policy_version,
+_CARRIED = """time, workflow, agent, team, cost_center, prompt_version, policy_version,
     latency_ms, queue_ms, retries, tool_calls, approvals, human_minutes, escalations, accepted, reopened"""
 
 
@@ -110,6 +110,7 @@ class Runs:
         tokens = sql.total(["input_tokens", "output_tokens", "cache_read_tokens"])
         columns = {
             "control": f"coalesce(holdout OR {named_control} OR ({by_people}), false)",
+            "variant": "coalesce(variant, CASE WHEN control THEN 'control' END)",
             "unit": "hash(coalesce(unit, run_id))",
             "has_unit": "unit IS NOT NULL",
             "person": 'CASE WHEN "user" IS NOT NULL THEN hash("user") END',

@@ -29,6 +29,6 @@ def brief(fleet: Fleet, subject: Agent | Fleet, history: Mapping[date, reviews.C
         roi_summary.headline(subject),
         roi_summary.figures(subject),
         sections,
-        subtitle=f"{roi_summary.period(subject)}. Prepared {today}.",
+        subtitle=f"{roi_summary.period(subject)}. Prepared {roi_summary.day_in_words(today)}.",
         footer="Model cost is tokens times rates: an estimate, not an invoice. Monthly figures are projections.",
     )

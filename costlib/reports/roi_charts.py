@@ -14,7 +14,7 @@ from costlib.reports import charts, roi_tables
 def cost_per_success(agents: Sequence[Agent]) -> go.Figure:
     """Each agent beside its baseline."""
     sides = {
-        "Agent, with human time": ([agent.tally.values["total_cost"] for agent in agents], charts.TOTAL),
+        "Agent": ([agent.tally.values["total_cost"] for agent in agents], charts.TOTAL),
         "Baseline": ([agent.experiment.baseline.get("total_cost") for agent in agents], charts.GREY),
     }
     bars = [
@@ -32,7 +32,9 @@ def cost_per_success(agents: Sequence[Agent]) -> go.Figure:
         for name, (costs, colour) in sides.items()
     ]
     names = {"type": "category", "autorange": "reversed", "automargin": True}
-    return charts.figure(bars, 90 + 64 * len(agents), xaxis=charts.money_axis(), yaxis=names, margin={"r": 56, "t": 16})
+    return charts.figure(
+        bars, 110 + 64 * len(agents), xaxis=charts.money_axis(), yaxis=names, margin={"r": 56, "t": 16}
+    )
 
 
 def benefit(gain: Benefit) -> go.Figure:

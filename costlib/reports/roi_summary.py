@@ -55,14 +55,14 @@ def figures(subject: Agent | Fleet) -> list[KeyFigure]:
 def period(subject: Agent | Fleet) -> str:
     tallies = [agent.tally for agent in (subject.agents if isinstance(subject, Fleet) else [subject])]
     days = sorted(day for tally in tallies for day in (tally.first, tally.last) if day)
-    span = " to ".join(dict.fromkeys(map(_day, days[:1] + days[-1:])))
+    span = " to ".join(dict.fromkeys(map(day_in_words, days[:1] + days[-1:])))
     return plural(sum(tally.runs for tally in tallies), "agent run") + (f", {span} (UTC)" if span else "")
 
 
 def since_review(subject: Agent | Fleet, history: Mapping[date, reviews.Card]) -> str:
     last = max(history)
     changes = " ".join(reviews.changes(history[last], reviews.card(subject))) or "No change."
-    return f"Since the review of {_day(last)}: {changes}"
+    return f"Since the review of {day_in_words(last)}: {changes}"
 
 
 def warnings(subject: Agent | Fleet) -> list[str]:
@@ -100,7 +100,7 @@ def _of_agent(agent: Agent) -> list[str]:
     return found
 
 
-def _day(day: date) -> str:
+def day_in_words(day: date) -> str:
     return f"{day.day} {day:%b %Y}"
 
 

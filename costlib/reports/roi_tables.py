@@ -29,7 +29,8 @@ _NET = Column("Net benefit a month", "money", missing="unmeasured")
 
 
 def arms(tallies: Sequence[Tally], by: Sequence[str] = ("workflow", "variant"), *, detailed: bool = False) -> Table:
-    figures = PER_SUCCESS | (_DETAILS if detailed else {})
+    # The detailed table is wider than a page, so its total comes first.
+    figures = {"total_cost": PER_SUCCESS["total_cost"], **PER_SUCCESS, **_DETAILS} if detailed else PER_SUCCESS
     return Table(
         [*map(Column, map(title, by)), Column("Runs", "count"), Column("Successes", "count"), *figures.values()],
         [[*arm.key, arm.runs, arm.successes, *map(arm.values.get, figures)] for arm in tallies],

@@ -26,6 +26,7 @@ _CHARTED = 15
 def cost(fleet: Fleet, subject: Agent | Fleet) -> None:
     agents = [subject] if isinstance(subject, Agent) else fleet.agents
     if costed := [agent for agent in agents if agent.tally.values["total_cost"] is not None][:_CHARTED]:
+        st.caption("Cost per success, with human time and failed runs.")
         display.chart(roi_charts.cost_per_success(costed), "Cost per success, beside the baseline's")
     by = st.selectbox("By workflow and", _BREAKDOWNS, format_func=_BREAKDOWNS.__getitem__, width=200)
     arms = fleet.arms if by == "variant" else fleet.sample.tallies(["workflow", by])

@@ -84,8 +84,9 @@ def test_revenue_that_is_not_imported_is_unknown(judged, events):
     "marks", [{"variant": "B", "holdout": True}, {"variant": "Control"}, {"variant": None}, {"variant": "A"}]
 )
 def test_the_control_arm_is_found(judged, marks):
-    (agent,) = judged([run("a"), human("b", **marks)]).agents
-    assert agent.experiment.baseline["human_minutes"] == 30
+    fleet = judged([run("a", variant=None), human("b", **marks)])
+    assert fleet.agents[0].experiment.baseline["human_minutes"] == 30
+    assert [arm.values["human_minutes"] for arm in fleet.arms] == [30, 6]
 
 
 def test_an_agent_is_judged_once_a_workflow(judged):

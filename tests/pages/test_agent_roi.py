@@ -2,7 +2,7 @@ import pytest
 
 from costlib.ledger.importing import import_files
 from costlib.outcomes.plan import PLAN, Plan
-from tests.outcomes.records import human, run, trial
+from tests.outcomes.records import calls, human, run, trial
 
 
 def said(app):
@@ -87,3 +87,11 @@ def test_a_kept_review_shows_a_later_change(open_page, stored):
     fill(app, "Quality: green over (%)", 100)
     press(app, "Save thresholds")
     assert "The verdict went from Scale to Tune." in said(app)
+
+
+def test_an_unpriced_model_is_named_beside_the_verdict(open_page, stored):
+    stored(calls(("a", "mystery-model", 1)))
+    stored([run("a")])
+    app = open_page("agent_roi")
+    assert "1 of 1 runs have no known model cost" in said(app)
+    assert "mystery-model" in said(app)
