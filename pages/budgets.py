@@ -15,6 +15,7 @@ from pages.widgets import (
     policy_groups,
     policy_pools,
     policy_replay,
+    remedies,
     session,
     welcome,
 )
@@ -29,17 +30,18 @@ display.answer(budget_tables.headline(result))
 st.caption(NOT_LIVE)
 unmatched = Figure("Unmatched spend", money(result.unmatched_cost, compact=True), help="Usage that no rule matches.")
 if policy.pools:
-    blocked, avoided = result.blocked_requests, result.spend_avoided
+    blocked, avoided, alerts = result.blocked_requests, result.spend_avoided, result.alert_count
     display.figures(
         Figure("Blocked requests", budget_tables.UNKNOWN if blocked is None else count(blocked), help="With HTTP 429."),
         Figure("Spend avoided", budget_tables.UNKNOWN if avoided is None else money(avoided, compact=True)),
-        Figure("Alerts", count(len(result.alerts))),
+        Figure("Alerts", budget_tables.UNKNOWN if alerts is None else count(alerts)),
         unmatched,
     )
 else:
     display.figures(
         Figure("Cost", money(ledger.total().cost, compact=True)), Figure("Groups", count(len(policy.groups))), unmatched
     )
+remedies.unpriced(ledger.by_line())
 
 # The tab to open on is chosen on arrival, and must not change under someone who is editing.
 if st.session_state["arrived"] or "budgets:first" not in st.session_state:

@@ -32,7 +32,7 @@ def team_statement(chargeback: Chargeback, line: Line) -> str:
     """It goes to one team, so it holds no other team's figures."""
     statement, currency = chargeback.statement, chargeback.statement.currency
     month, centre = f"{statement.month:%B %Y}", f", to cost centre {line.cost_centre}" if line.cost_centre else ""
-    lead = f"{line.group} is charged {money(line.total, currency)} for {month}{centre}."
+    lead = f"The charge for {month} is {money(line.total, currency)}{centre}."
     at_list = f"{money(line.at_list, currency)} at list price" if line.at_list != line.direct else ""
     part = statement.part_of_total(line.total)
     figures = [
@@ -49,7 +49,7 @@ def team_statement(chargeback: Chargeback, line: Line) -> str:
         f"The usage of {line.group} in {month} has no price yet." if line.total is None else lead,
         figures,
         [Section("What it is for", [tables.of_team(statement, line)]), Section("Assumptions", [Notes(notes)])],
-        subtitle=tables.caption(chargeback),
+        subtitle=f"{month}. Basis: {statement.basis}.",
         footer="This is an internal statement, not a provider's invoice.",
     )
 

@@ -111,7 +111,7 @@ def _own_rate(policy: Policy, month: date) -> None:
     with st.container(horizontal=True):
         given = float(form.old.per_usd) if form.old else None
         per_usd = st.number_input(f"{code} for one US dollar", 0.0, value=given, format="%g", key=f"{form.key}:rate")
-        start = st.date_input("From", form.old.start if form.old else month, key=f"{form.key}:start")
+        start = st.date_input("From", form.old.start if form.old else month, key=f"{form.key}:{month}")
 
     def rate() -> OwnExchangeRate:
         if not per_usd:

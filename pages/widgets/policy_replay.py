@@ -9,7 +9,7 @@ from costlib.control.groups import GROUP
 from costlib.control.policy import edits
 from costlib.control.policy.document import Policy, Pool
 from costlib.control.replay.outcome import Fit, Outcome
-from costlib.control.replay.run import Replay, fit_notice, replay
+from costlib.control.replay.run import Replay, pool_notices, replay
 from costlib.ledger.ledger import Ledger
 from costlib.pricing.money import percent
 from costlib.reports import budget_charts, budget_tables
@@ -45,7 +45,7 @@ def _who(ledger: Ledger) -> str:
 
 def _fit(outcome: Outcome) -> None:
     """What the rows do not allow, with the remedy where there is one."""
-    if notice := fit_notice(outcome):
+    for notice in pool_notices(outcome):
         (st.info if outcome.is_replayed else st.warning)(plain(notice))
     if outcome.fit is Fit.NEEDS_UTC and outcome.pool:
         _offer(f"Reset {outcome.name} in UTC", outcome.pool, outcome.pool.model_copy(update={"time_zone": "UTC"}))

@@ -104,6 +104,7 @@ def test_utc_days_offer_the_switch_to_utc(budgets):
     daily = ["date,model,requests,input_tokens,output_tokens", "2026-06-01,gpt-4o,7,1500,0"]
     app = budgets("Replay", daily, rules=EVERYONE, pools=[pool(reset="daily")])
     assert "fit only UTC periods" in app.warning[0].value
+    assert figures(app)["Alerts"] == "not known"
     click(app, "Reset p in UTC")
     assert "not which requests were blocked" in app.info[0].value
     assert (figures(app)["Blocked requests"], figures(app)["Alerts"]) == ("not known", "1")

@@ -56,7 +56,7 @@ def test_each_team_gets_a_statement_of_its_own_that_names_the_basis(chargeback):
     archive = ZipFile(io.BytesIO(chargeback_files.team_statements(chargeback)))
     assert archive.namelist() == ["2026-06-01-support.html", "2026-06-02--1-1-b-x.html"]
     support, odd = (archive.read(name).decode() for name in archive.namelist())
-    assert "support is charged €110.00 for June 2026, to cost centre 0042." in support
+    assert "The charge for June 2026 is €110.00, to cost centre 0042." in support
     assert all(words in support for words in ("Basis: A made-up basis", "1 USD = 0.5 EUR", "5 tokens have no price"))
     assert "&lt;b&gt;" in odd
     assert "<b>" not in odd

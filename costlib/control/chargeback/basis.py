@@ -9,7 +9,7 @@ from costlib.control.groups import GROUP, with_groups
 from costlib.control.policy.document import UNMATCHED, Policy
 from costlib.ledger.ledger import Ledger
 from costlib.ledger.periods import month_of
-from costlib.ledger.receipts import pricing_notices
+from costlib.ledger.receipts import import_notices, pricing_notices
 from costlib.ledger.selection import Selection
 from costlib.pricing.currency import USD
 
@@ -54,6 +54,7 @@ def logged_usage(ledger: Ledger, policy: Policy, month: date) -> Basis:
     notes = [
         "Tokens times rates is an estimate, not an invoice.",
         f"List prices are from {ledger.book.catalogue.version}, as in force at the time of use.",
+        *import_notices(ledger),
         *pricing_notices(usage),
     ]
     return Basis(AT_LIST_PRICES if at_list else AT_OWN_RATES, days[0], USD, charges, notes)

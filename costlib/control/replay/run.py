@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from costlib.control.groups import GROUP, with_groups
 from costlib.control.groups_review import missing_fields
-from costlib.control.policy.document import UNMATCHED, Policy, Pool
+from costlib.control.policy.document import UNMATCHED, Policy
 from costlib.control.replay.outcome import Alert, Blocked, Fit, Outcome
 from costlib.control.replay.pool import PoolReplay
 from costlib.control.replay.traffic import IS_REFUSED, OUTSIDE, of_pools, with_pool
@@ -55,6 +55,10 @@ class Replay:
         return sum(filter(None, counts)) or (None if None in counts else 0)
 
     @property
+    def alert_count(self) -> int | None:
+        return len(self.alerts) or (0 if all(pool.is_replayed for pool in self.pools) else None)
+
+    @property
     def spend_avoided(self) -> Decimal | None:
         amounts = [pool.spend_avoided for pool in self.pools]
         return sum(filter(None, amounts), Decimal(0)) or (None if None in amounts else Decimal(0))
@@ -75,7 +79,7 @@ def replay(ledger: Ledger, policy: Policy, who: str = GROUP) -> Replay:
     traffic = zip(policy.pools, of_pools(ledger, policy.pools, who), strict=True)
     replays = {pool.name: PoolReplay(pool, rows) for pool, rows in traffic if len(rows.start)}
     pools = [replays[pool.name].outcome(names) if pool.name in replays else Outcome(pool) for pool in policy.pools]
-    notices += [notice for outcome in pools if outcome.pool for notice in _pool_notices(outcome.pool, outcome)]
+    notices += [notice for outcome in pools for notice in pool_notices(outcome)]
     outside, refused = _aside(ledger, policy)
     if any(pool.models for pool in policy.pools):
         pools.append(Outcome(None, admitted_tokens=outside))
@@ -86,8 +90,13 @@ def replay(ledger: Ledger, policy: Policy, who: str = GROUP) -> Replay:
     return Replay(groups, pools, replays, notices)
 
 
-def fit_notice(outcome: Outcome) -> str | None:
-    return f"The pool “{outcome.name}” {_FITS[outcome.fit]}" if outcome.fit in _FITS else None
+def pool_notices(outcome: Outcome) -> Iterator[str]:
+    """What the pool's rows cannot show."""
+    if outcome.fit in _FITS:
+        yield f"The pool “{outcome.name}” {_FITS[outcome.fit]}"
+    if outcome.pool and outcome.unpriced_tokens:
+        effect = "its money limit cannot count" if outcome.pool.max_cost else "the spend avoided leaves out"
+        yield f"The pool “{outcome.name}” has {count(outcome.unpriced_tokens)} unpriced tokens, which {effect}."
 
 
 def _aside(ledger: Ledger, policy: Policy) -> tuple[int, int]:
@@ -103,11 +112,3 @@ def _aside(ledger: Ledger, policy: Policy) -> tuple[int, int]:
 def _rule_notices(ledger: Ledger, policy: Policy) -> Iterator[str]:
     for field in dict.fromkeys(field for rule in policy.rules for field in missing_fields(ledger, rule)):
         yield f"No usage has the label “{field}”, so the rules that name it match nothing."
-
-
-def _pool_notices(pool: Pool, outcome: Outcome) -> Iterator[str]:
-    if notice := fit_notice(outcome):
-        yield notice
-    if outcome.unpriced_tokens:
-        effect = "its money limit cannot count" if pool.max_cost else "the spend avoided leaves out"
-        yield f"The pool “{pool.name}” has {count(outcome.unpriced_tokens)} unpriced tokens, which {effect}."
