@@ -51,7 +51,7 @@ def write_cur(path: Path, rows: int) -> Decimal:
     lines = f"SELECT {sql.select_list(_NEEDED | _OTHERS)} FROM (SELECT range AS n, {rows} AS size FROM range({rows}))"
     duckdb.sql("SET enable_progress_bar = false")
     duckdb.sql(f"COPY ({lines}) TO {sql.text(str(path))} ({_LAYOUTS[path.suffix[1:]]})")
-    return Decimal(duckdb.sql(f"SELECT sum(line_item_unblended_cost) FROM ({lines})").fetchall()[0][0])
+    return Decimal(duckdb.execute(f"SELECT sum(line_item_unblended_cost) FROM ({lines})").fetchall()[0][0])
 
 
 def main() -> None:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from itertools import combinations
 
 import duckdb
@@ -75,8 +76,11 @@ class Stretch:
 
     def is_sibling(self, other: "Stretch") -> bool:
         """Whether the names differ only in a part number, as in `cur-00001.csv.gz` and `cur-00002.csv.gz`."""
-        names = {self.entry.name, other.entry.name}
-        return format_of(self.entry).in_parts and len({_PART_NUMBER.sub("#", name) for name in names}) < len(names)
+        return self.entry.name != other.entry.name and self._stem == other._stem and format_of(self.entry).in_parts
+
+    @cached_property
+    def _stem(self) -> str:
+        return _PART_NUMBER.sub("#", self.entry.name)
 
 
 def find_stretches(cursor: duckdb.DuckDBPyConnection, lines: str, imports: Sequence[Import]) -> list[Stretch]:

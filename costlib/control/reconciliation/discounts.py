@@ -81,9 +81,9 @@ def steady_discounts(sales: Mapping[str, list[Sale]]) -> list[Discount]:
         for model in [None] if overall is not None and len(models) != 1 else models:
             own = [one for one in sold if model in (None, one.model)]
             share = _steady(own)
-            if share is None or share < SMALLEST or _is_adopted(own):
-                continue
             ids: list[str | None] = [*sorted({name for one in own for name in one.ids})] if model else [None]
+            if share is None or share < SMALLEST or not ids or _is_adopted(own):
+                continue
             start, inferred = min(one.day for one in own), any(one.inferred for one in own)
             rates = (OwnRate(provider=provider, model=name, discount=share, start=start) for name in ids)
             found.append(Discount(tuple(rates), provider, model, share, inferred))
@@ -98,7 +98,7 @@ def _steady(sales: list[Sale]) -> Decimal | None:
     middle = ranked[bisect_left(list(accumulate(one.listed for one in ranked)), whole / 2)]
     ratio = round(middle.paid / middle.listed, 3)
     near = [one for one in sales if one.is_near(ratio * one.listed)]
-    fits = abs(sum(one.paid - ratio * one.listed for one in near)) <= BAND * whole
+    fits = abs(sum((one.paid for one in near), ZERO) - ratio * _listed(near)) <= BAND * whole
     steady = fits and ratio > 0 and len(near) >= STEADY_ROWS and _listed(near) >= STEADY_SHARE * whole
     return 1 - ratio if steady else None
 

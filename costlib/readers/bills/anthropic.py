@@ -1,6 +1,6 @@
 """Anthropic's costs by day: the Console's export in dollars, and the Admin API's report in cents."""
 
-from costlib.readers.bills.rows import BillFormat, Charge, bill_rows, joined, money, stated
+from costlib.readers.bills.rows import BillFormat, Charge, bill_rows, has, joined, money, stated
 from costlib.readers.contract import Reading, ReadOptions
 from costlib.readers.intake.records import Node
 from costlib.readers.intake.source import Source
@@ -47,6 +47,6 @@ def _is_report(source: Source) -> bool:
 
 
 CONSOLE = BillFormat(
-    "Anthropic Console costs", lambda source: source.has("usage_date_utc", "cost_usd", "cost_type"), _console
+    "Anthropic Console costs", lambda source: has(source, "usage_date_utc", "cost_usd", "cost_type"), _console
 )
 REPORT = BillFormat("Anthropic cost report", _is_report, _report, is_table=False)

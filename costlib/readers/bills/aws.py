@@ -3,7 +3,7 @@
 import re
 
 from costlib import sql
-from costlib.readers.bills.rows import BillFormat, Charge, bill_rows, charge, number
+from costlib.readers.bills.rows import BillFormat, Charge, bill_rows, charge, has, number
 from costlib.readers.contract import Reading, ReadOptions
 from costlib.readers.intake.records import Node
 
@@ -65,8 +65,8 @@ def _flat_tags(row: Node) -> str | None:
 
 CUR_2 = BillFormat(
     "AWS CUR 2.0",
-    lambda source: source.has(_COST) and ("product" in source.types or source.has("product")),
+    lambda source: has(source, _COST) and ("product" in source.types or source.has("product")),
     _read,
     in_parts=True,
 )
-CUR_LEGACY = BillFormat("AWS CUR (legacy)", lambda source: source.has(_COST), _read, in_parts=True)
+CUR_LEGACY = BillFormat("AWS CUR (legacy)", lambda source: has(source, _COST), _read, in_parts=True)

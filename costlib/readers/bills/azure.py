@@ -10,6 +10,7 @@ from costlib.readers.bills.rows import (
     Charge,
     bill_rows,
     charge,
+    has,
     joined,
     money,
     month_first,
@@ -86,13 +87,14 @@ def _basis(source: Source, kind: str, pricing: str, cost: str) -> str:
 
 
 def _is_details(source: Source) -> bool:
-    return bool(_named(source, "MeterCategory") and _named(source, *_COSTS))
+    named = _named(source, "MeterCategory") if source.header else has(source, "MeterCategory")
+    return bool(named and _named(source, *_COSTS))
 
 
 def _is_download(source: Source) -> bool:
-    analysis = source.has("UsageDate") and (source.has("CostUSD") or source.has("Cost", "Currency"))
+    analysis = has(source, "UsageDate") and (source.has("CostUSD") or source.has("Cost", "Currency"))
     logs_tokens = analysis and any("token" in key(name) for name in source.columns)
-    return (analysis and not logs_tokens) or source.has("SubscriptionGuid", "ServiceResource", "Cost")
+    return (analysis and not logs_tokens) or has(source, "SubscriptionGuid", "ServiceResource", "Cost")
 
 
 DETAILS = BillFormat("Azure cost details", _is_details, _read, in_parts=True)

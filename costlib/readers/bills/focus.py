@@ -1,7 +1,7 @@
 """FOCUS 1.0 to 1.4, from any provider."""
 
 from costlib import sql
-from costlib.readers.bills.rows import BillFormat, Charge, bill_rows, charge, joined, money, number, stated
+from costlib.readers.bills.rows import BillFormat, Charge, bill_rows, charge, has, joined, money, number, stated
 from costlib.readers.contract import Reading, ReadOptions
 from costlib.readers.intake.records import Node
 
@@ -61,4 +61,4 @@ def _provider(row: Node) -> str:
     return f"CASE {clouds} ELSE lower({seller}) END"
 
 
-FOCUS = BillFormat("FOCUS", lambda source: source.has("BilledCost", "ChargePeriodStart"), _read, in_parts=True)
+FOCUS = BillFormat("FOCUS", lambda source: has(source, "BilledCost", "ChargePeriodStart"), _read, in_parts=True)

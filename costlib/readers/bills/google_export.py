@@ -1,6 +1,6 @@
 """Google Cloud's billing export to BigQuery: nested as JSON or Parquet, or flattened into a CSV."""
 
-from costlib.readers.bills.rows import MONEY, BillFormat, Charge, bill_rows, charge, money, number
+from costlib.readers.bills.rows import MONEY, BillFormat, Charge, bill_rows, charge, has, money, number
 from costlib.readers.contract import Reading, ReadOptions
 from costlib.readers.intake.records import Node
 
@@ -49,7 +49,7 @@ def _read(row: Node, _: ReadOptions) -> Reading:
 
 EXPORT = BillFormat(
     "Google Cloud billing export",
-    lambda source: source.has("usage_start_time", "cost", "sku.description"),
+    lambda source: has(source, "usage_start_time", "cost", "sku.description"),
     _read,
     in_parts=True,
     zone=ZONE,

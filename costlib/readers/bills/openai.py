@@ -1,6 +1,6 @@
 """OpenAI's costs by day: the dashboard's export, and Costs API pages."""
 
-from costlib.readers.bills.rows import BillFormat, Charge, bill_rows, money, number
+from costlib.readers.bills.rows import BillFormat, Charge, bill_rows, has, money, number
 from costlib.readers.contract import Reading, ReadOptions
 from costlib.readers.intake.records import Node
 from costlib.readers.usage.rows import MORE_PAGES
@@ -34,7 +34,7 @@ def _pages(page: Node, _: ReadOptions) -> Reading:
 
 
 EXPORT = BillFormat(
-    "OpenAI cost export", lambda source: source.has("start_time", "amount_value"), lambda row, _: _rows(row, row, row)
+    "OpenAI cost export", lambda source: has(source, "amount_value", "start_time"), lambda row, _: _rows(row, row, row)
 )
 PAGES = BillFormat(
     "OpenAI cost report",

@@ -7,7 +7,8 @@ from enum import StrEnum
 from costlib import sql
 from costlib.readers.contract import Format, Kind, Reading
 from costlib.readers.intake import dates
-from costlib.readers.intake.records import Fault, Node
+from costlib.readers.intake.records import NULL, Fault, Node
+from costlib.readers.intake.source import Source, key
 
 # Wide enough for a line in won or rupiah, and fine enough for a single token.
 MONEY = "DECIMAL(38, 14)"
@@ -66,11 +67,18 @@ def bill_rows(
 ) -> Reading:
     """A reader's SQL as canonical columns. A row with no cost is rejected, so that no money is lost unseen."""
     assert columns.keys() <= COLUMNS.keys()
-    given = {name: value for name, value in columns.items() if value and not value.startswith("NULL::")}
+    given = {name: value for name, value in columns.items() if value and not _is_absent(value)}
     faults = [Fault(f"{cost} IS NULL", "", "has no cost"), Fault(f"{currency} IS NULL", "", "has no currency")]
     faults += [Fault(f"{time} IS NULL", "", "has no date that can be read")] if needs_time else []
     stored = {"time": time, "cost": cost, "currency": currency, **given}
     return Reading(stored, is_row or "true", tuple(faults), notices=notices or {})
+
+
+def has(source: Source, first: str, *others: str) -> bool:
+    """Whether it has these columns. Listing a JSON log's columns is slow, so its first record is asked first."""
+    if source.layout.startswith("json") and not any(key(name) == key(first) for r in source.sample[:1] for name in r):
+        return False
+    return source.has(first, *others)
 
 
 def money(row: Node, *names: str) -> str:
@@ -85,12 +93,12 @@ def number(row: Node, *names: str) -> str:
 def stated(row: Node, *names: str) -> str:
     """Text, without the words that exports write for nothing."""
     text = row.text(*names)
-    return text if text.startswith("NULL::") else f"nullif(nullif({row.let(text)}, 'NULL'), '--')"
+    return text if _is_absent(text) else f"nullif(nullif({row.let(text)}, 'NULL'), '--')"
 
 
 def joined(*texts: str) -> str:
-    present = [text for text in texts if not text.startswith("NULL::")]
-    return f"nullif(concat_ws(' - ', {', '.join(present)}), '')" if present else "NULL::VARCHAR"
+    present = [text for text in texts if not _is_absent(text)]
+    return f"nullif(concat_ws(' - ', {', '.join(present)}), '')" if present else NULL
 
 
 def charge(text: str, patterns: Mapping[Charge, str]) -> str:
@@ -105,3 +113,7 @@ def month_first(row: Node, raw: str) -> str:
     time = row.records.parsed("times", proof, lambda style: dates.time(raw, bool(style.day_first)))
     row.records.check(f"CASE WHEN {time} IS NULL THEN {proof} <> '' END", "the date", "is not possible", "true")
     return time
+
+
+def _is_absent(value: str) -> bool:
+    return value.lstrip("(").startswith("NULL::")

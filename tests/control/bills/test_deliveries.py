@@ -54,7 +54,7 @@ def test_numbered_parts_add_up_even_where_lines_look_alike(total):
     assert total(("cur-00001.csv", [line(1, 1)]), ("cur-00002.csv", [line(1, 2)])) == 3
 
 
-@pytest.mark.parametrize("files", permutations([("old", [line(1, 1)]), ("new", [line(1, 2), line(2, 4)])]))
+@pytest.mark.parametrize("files", [*permutations([("old", [line(1, 1)]), ("new", [line(1, 2), line(2, 4)])])])
 def test_the_delivery_that_reaches_further_replaces_the_other_in_any_order(total, files):
     assert total(*files) == 6
 
