@@ -33,15 +33,15 @@ def headline(found: Savings) -> str:
     )
 
 
-def counted(saving: Saving) -> str:
-    return f"No, it overlaps number {saving.overlaps}" if saving.overlaps else "Yes"
+def _counted(saving: Saving) -> str:
+    return f"No, see {saving.overlaps}" if saving.overlaps else "Yes"
 
 
 def ranked(found: Savings) -> Table:
     columns = [Column("Rank", "count"), Column("Saving"), Column("Workload"), Column("A month", "money")]
     columns += [Column("In the total"), Column("Evidence"), Column("Assumption")]
     rows = [
-        [rank, s.lead.kind.value, s.where, s.monthly, counted(s), s.lead.evidence, s.lead.assumption]
+        [rank, s.lead.kind.value, s.where, s.monthly, _counted(s), s.lead.evidence, s.lead.assumption]
         for rank, s in enumerate(found.ranked, 1)
     ]
     return Table(columns, rows)

@@ -11,8 +11,8 @@ from costlib.control.groups import labels_of
 from costlib.control.savings.assumptions import assumed, threshold
 from costlib.control.what_if import Piece, pieces
 from costlib.ledger.ledger import BUILT_IN, Ledger
+from costlib.ledger.rollups import SLOT_SECONDS
 from costlib.ledger.selection import Selection
-from costlib.ledger.store import SLOT_SECONDS
 from costlib.pricing.buckets import CACHE_WRITES, TOKENS, Bucket
 from costlib.pricing.rate import State
 
@@ -47,7 +47,7 @@ class Workload:
 
     @property
     def cost(self) -> Decimal:
-        return sum((piece.totals.cost or 0 for piece in self.pieces), Decimal(0))
+        return sum((piece.totals.cost or Decimal(0) for piece in self.pieces), Decimal(0))
 
     @property
     def requests(self) -> int | None:

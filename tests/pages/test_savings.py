@@ -1,0 +1,71 @@
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from costlib.ledger.importing import import_files
+
+HEADER = "timestamp,model,application,service_tier,input_tokens,cached_tokens,output_tokens\n"
+
+
+@pytest.fixture
+def usage(workspace, write):
+    def usage(*kinds):
+        rows = (f"2026-11-{day:02}T12:00:00Z,{kind},1000000,0,0\n" for day in range(1, 31) for kind in kinds)
+        import_files(workspace, [write(HEADER + "".join(rows))])
+
+    return usage
+
+
+def figures(app):
+    assert not app.exception
+    return [(metric.label, metric.value.replace("\\", "")) for metric in app.metric]
+
+
+def text(app):
+    return " ".join(part.value for part in [*app.markdown, *app.caption, *app.info]).replace("\\", "")
+
+
+def test_one_click_takes_a_saving_into_the_what_if_and_its_link_reopens_it(open_page, usage):
+    usage("gpt-4o,*desk*,priority", "gpt-4o,other,default")
+    app = open_page("savings")
+    assert figures(app)[0] == ("Saving a month", "$60.00")
+    assert any("\\*desk\\*" in part.value for part in app.markdown)
+    app.button("try:1").click().run()
+    assert "would have cost $60.00 instead of $120.00" in text(app)
+    reopened = open_page("savings", savings_view="What if", saving=app.query_params["saving"])
+    assert figures(reopened)[4:7] == [("As it ran", "$120.00"), ("What if", "$60.00"), ("Saving a month", "$60.00")]
+
+
+def test_the_what_if_follows_the_filters_and_says_when_it_costs_more(open_page, usage):
+    usage("gpt-4o,desk,default", "gpt-4o,other,default")
+    app = open_page("savings", savings_view="What if", if_tier="Priority")
+    app.session_state["savings_view"] = "What if"
+    app.multiselect("only_application").set_value(["desk"]).run()
+    assert "Nothing stands out" in text(app)
+    assert ("Extra cost a month", "$60.00") in figures(app)
+
+
+def test_provisioned_usage_alone_has_no_saving_and_no_price(open_page, usage):
+    usage("gpt-4o,desk,provisioned")
+    app = open_page("savings", savings_view="What if", if_tier="Batch")
+    assert [value for _, value in figures(app)[:2]] == ["unpriced", "unpriced"]
+    assert "nothing to price again" in text(app)
+    assert "ran on provisioned capacity" in text(app)
+
+
+def test_every_saving_and_threshold_is_in_a_table(open_page, usage):
+    usage("gpt-4o,desk,priority")
+    savings, thresholds = open_page("savings", savings_view="All savings").dataframe
+    assert list(savings.value.iloc[0])[:5] == [1, "Premium tier", "desk on gpt-4o (openai, priority)", 60, "Yes"]
+    assert "4,096" in list(thresholds.value.iloc[:, 1])
+
+
+def test_focus_downloads_say_what_they_leave_out(usage):
+    usage("gpt-4o,desk,default", "house,desk,default")
+    script = """
+from costlib.ledger.ledger import Ledger, Selection, Workspace
+from pages.widgets.focus_export import downloads
+downloads(Ledger(Workspace()), Selection())
+"""
+    app = AppTest.from_string(script, default_timeout=60).run()
+    assert len(app.get("download_button")) == 2
+    assert "30,000,000 unpriced" in text(app)
