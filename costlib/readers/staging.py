@@ -113,8 +113,7 @@ class _Staging:
 
     def _slow_down(self, error: duckdb.Error) -> None:
         if self.sources[0].layout != "csv" or self.sources is not self.records.sources:
-            named = next((source for source in self.sources if str(source.path) in str(error)), self.sources[0])
-            raise InputError(scan.damage(named)) from error
+            raise InputError(scan.cause(self.sources, error)) from error
         if self.pace is scan.Pace.FULL_LINES:
             self.pace = scan.Pace.SERIAL
         elif "quoted new lines" in str(error):

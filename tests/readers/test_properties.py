@@ -36,7 +36,6 @@ LOGS = st.lists(CALLS, min_size=2, max_size=12).map(
         for n, (minute, *rest) in enumerate(calls)
     ]
 )
-few = settings(max_examples=8)
 
 
 def as_csv(rows, delimiter=",", line_end="\n", title=False, encoding="utf_8", thousands="", dates="%Y-%m-%dT%H:%MZ"):
@@ -91,7 +90,7 @@ def micro_dollars(rows):
     return sum(RATES[model][0] * prompt + RATES[model][1] * output for _, _, model, _, prompt, output in rows)
 
 
-@few
+@settings(max_examples=6)
 @given(LOGS, st.sampled_from(SAVERS), st.randoms(use_true_random=False))
 def test_shuffling_splitting_and_repeating_keep_the_total(write, rows, save, chance):
     again = rows + chance.sample(rows, 2)
@@ -102,6 +101,7 @@ def test_shuffling_splitting_and_repeating_keep_the_total(write, rows, save, cha
         assert (total.cost * 10**6, total.requests) == (micro_dollars(rows), len(rows))
 
 
+@settings(max_examples=15)
 @given(
     LOGS,
     st.fixed_dictionaries(

@@ -26,7 +26,7 @@ _COMPRESSED: dict[bytes, tuple[str, Callable[[Path], Any]]] = {
 }
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
+_DOCUMENT_PARTS = {"[Content_Types].xml", "META-INF/manifest.xml"}
 _DAMAGE = (EOFError, OSError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 _CLUTTER = re.compile(
     r"(^|/)(__MACOSX|\.git|\.venv|\.ipynb_checkpoints|\.Trashes)/"
@@ -87,9 +87,11 @@ class _Unpacker:
             yield member
             return
         for each in inner:
-            yield from [each] if each.workbook else self.opened(each, depth + 1)
+            yield from [each] if each.workbook or each is member else self.opened(each, depth + 1)
 
     def _in_zip(self, member: Member) -> list[Member]:
+        # Listing an archive loads its whole index, so the stated count is tried on a copy of the allowance first.
+        replace(self.allowance).add_members(_stated_members(member.path))
         with _undamaged(member.name, "zip"), zipfile.ZipFile(member.path) as archive:
             entries = {entry: entry.filename.replace("\\", "/") for entry in archive.infolist() if not entry.is_dir()}
             self.allowance.add_members(len(entries))
@@ -98,7 +100,7 @@ class _Unpacker:
             self.allowance.add_unpacked(sum(entry.file_size for entry in wanted))
             if any(entry.flag_bits & 1 for entry in wanted):
                 raise InputError(f"{member.name}: the zip file has a password. Unpack it first.")
-            if _WORKBOOK_PARTS.intersection(entries.values()):
+            if _DOCUMENT_PARTS.intersection(entries.values()):
                 workbooks.check_size(archive, member.name)
                 return self._sheets(member)
             return [Member(self._saved(archive.open(e), counted=True), f"{member.name}/{entries[e]}") for e in wanted]
@@ -116,6 +118,8 @@ class _Unpacker:
 
     def _sheets(self, member: Member) -> list[Member]:
         sheets = workbooks.sheets_as_csv(member.path, member.name, self.scratch, self.allowance)
+        if sheets is None:
+            return [member]
         names = {sheet: f"{member.name} [{sheet}]" if len(sheets) > 1 else member.name for sheet in sheets}
         return [Member(path, names[sheet], member.name) for sheet, path in sheets.items()]
 
@@ -140,6 +144,14 @@ def _undamaged(name: str, kind: str) -> Iterator[None]:
         if isinstance(error, OSError) and error.errno == errno.ENOSPC:
             raise InputError(f"{name}: the disk is too full to unpack it.") from error
         raise InputError(f"{name}: the {kind} file is truncated or damaged.") from error
+
+
+def _stated_members(path: Path) -> int:
+    """From the Zip64 end record, which any archive of over 65,535 members has."""
+    with path.open("rb") as file:
+        file.seek(max(path.stat().st_size - 256, 0))
+        _, found, record = file.read().rpartition(b"PK\x06\x06")
+    return int.from_bytes(record[28:36], "little") if found else 0
 
 
 def _raise(error: OSError) -> None:

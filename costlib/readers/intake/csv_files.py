@@ -29,9 +29,10 @@ def csv_source(path: Path, name: str, survey: text.Survey, scratch: Path) -> Sou
     limits.check_record(name, survey.longest_line, limits.CSV_LINE_BYTES, "a line")
     head = _head(path)
     delimiter = max(",;\t|", key=lambda mark: _regularity(head, mark))
-    readings = {e: quoting.mend(head, quoting.sound_records(delimiter, e), "", len(head))[0] for e in '"\\'}
-    # Spark and MySQL put a backslash before a quote.
-    escape = "\\" if '\\"' in head and len(readings["\\"]) > len(readings['"']) else '"'
+    # Spark and MySQL put a backslash before a quote. The escape is the one that leaves most of the text sound.
+    escapes = ['"', "\\"] if '\\"' in head else ['"']
+    readings = {e: quoting.mend(head, quoting.sound_records(delimiter, e), "", len(head))[0] for e in escapes}
+    escape = max(escapes, key=lambda mark: len(readings[mark]))
     reader = _reader(io.StringIO(readings[escape]), delimiter, escape)
     rows = [(reader.line_num, cells) for cells in islice(reader, SAMPLE_RECORDS + _TITLE_ROWS)]
     scores = [_header_score(cells) for _, cells in rows[:_TITLE_ROWS]]

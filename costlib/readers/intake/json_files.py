@@ -41,8 +41,9 @@ def json_source(path: Path, name: str, survey: text.Survey, scratch: Path, *, br
     size = path.stat().st_size
     if layout == "json array":
         _check_closed(path, name)
-    whole = layout == "json" and len(sample) == 1
-    longest = survey.longest_line if layout == "json lines" else size if whole else min(size, _ITEM_BYTES)
+    longest = min(size, _ITEM_BYTES)
+    if layout == "json lines" or (layout == "json" and len(sample) == 1):
+        longest = size if layout == "json" and b"\n" in head.strip() else survey.longest_line
     limits.check_record(name, longest, limits.JSON_RECORD_BYTES, "a JSON document or line")
     if not (records := [record for record in sample[:SAMPLE_RECORDS] if isinstance(record, dict) and record]):
         raise Unrecognised(f"{name}: the JSON holds no records.")
@@ -59,7 +60,7 @@ def unwrapped(source: Source, field: tuple[str, ...], scratch: Path) -> Source:
             connection.execute("SET preserve_insertion_order = true")
             connection.execute(f"COPY ({query}) TO {sql.text(str(target))} (HEADER false, QUOTE '', ESCAPE '')")
     except duckdb.Error as error:
-        raise InputError(scan.damage(source)) from error
+        raise InputError(scan.cause([source], error)) from error
     return replace(json_source(target, source.name, text.survey(target), scratch) or source, digest=source.digest)
 
 
@@ -89,10 +90,11 @@ def _documents(head: bytes) -> list[Any]:
     rest, decoder = head.decode(errors="replace").lstrip(), json.JSONDecoder()
     while rest.startswith("{") and len(found) < SAMPLE_RECORDS:
         try:
-            document, end = decoder.raw_decode(rest)
+            _, end = decoder.raw_decode(rest)
+            # Parsed again for the limit on nesting.
+            found.append(from_json(rest[:end]))
         except (ValueError, RecursionError):
             break
-        found.append(document)
         rest = rest[end:].lstrip()
     start = None if found else _parsed(head, cut=True)
     return [start] if isinstance(start, dict) else found
@@ -101,9 +103,9 @@ def _documents(head: bytes) -> list[Any]:
 def _parsed(text: bytes, *, cut: bool = False) -> Any:
     """None if the text is not JSON. With `cut`, it may end too soon."""
     try:
-        return from_json(text)
-    except ValueError as error:
-        return from_json(text, allow_partial=True) if cut and str(error).startswith("EOF while") else None
+        return from_json(text, allow_partial=cut and _fault(text).startswith("EOF while"))
+    except ValueError:
+        return None
 
 
 def _fault(head: bytes) -> str:

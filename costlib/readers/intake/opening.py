@@ -23,6 +23,8 @@ _NOT_READ = {
     b"Rar!\x1a": "a RAR archive. Unpack it first",
     b"\x28\xb5\x2f\xfd": "a Zstandard file. Unpack it first",
     b"SQLite format": "a SQLite database. Export the table as CSV",
+    b"PK\x03\x04": "a damaged workbook, or another kind of document",
+    b"\xd0\xcf\x11\xe0": "a damaged workbook, or another kind of document",
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
 }

@@ -41,8 +41,11 @@ def memory_mb(sources: Sequence[Source]) -> int:
     return sql.MEMORY_MB + 16 * _longest(sources) // MB
 
 
-def damage(source: Source) -> str:
+def cause(sources: Sequence[Source], error: Exception) -> str:
     """Said in place of DuckDB's own message, which quotes the line and so perhaps a prompt."""
+    source = next((source for source in sources if str(source.path) in str(error)), sources[0])
+    if '"maximum_object_size"' in str(error):
+        return f"{source.name}: has a record longer than the limit of {source.record_bytes // MB} MB."
     kind = {"csv": "a table", "parquet": "Parquet"}.get(source.layout, "JSON")
     return f"{source.name}: cannot be read as {kind}. It may be cut off or damaged."
 

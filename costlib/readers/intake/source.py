@@ -16,6 +16,9 @@ _CLOCK = re.compile(
     r"[T ](?!0?0:00(:00([.,]0+)?)?\s*(Z|UTC|\+00(:?00)?)?$|12:00(:00)?\s*AM)\d+:\d\d|^\d{10}|^\d{5}\.\d*[1-9]"
 )
 
+# A field with one of the query's own names cannot be read.
+_OURS = re.compile(r"(?i)_file|_broken|_ordinal|file_index|(parsed|let|item|place)_\d+")
+
 
 @lru_cache(4096)
 def key(name: str) -> str:
@@ -63,7 +66,7 @@ class Source:
         for record in self.sample:
             paths |= dict.fromkeys(_leaves(record, ()))
         parents = {path[:depth] for path in paths for depth in range(1, len(path))}
-        return {".".join(path): path for path in paths if path not in parents}
+        return {".".join(path): path for path in paths if path not in parents and not _OURS.fullmatch(path[0])}
 
     @cached_property
     def fields(self) -> frozenset[str]:

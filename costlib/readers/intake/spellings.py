@@ -49,7 +49,8 @@ def count(raw: str, style: Style) -> str:
     else:
         undecided = "" if style.decimal_mark else rf"WHEN regexp_matches({raw}, '\.\d{{3}} *$') THEN -1"
         careful = f"{undecided} {_if_whole(f'try_cast({raw} AS DOUBLE)')} {grouped}"
-    return f"coalesce({_digits(raw)}, CASE WHEN {raw} IS NULL OR {raw} = '' THEN NULL {careful} WHEN NOT {blank(raw)} THEN -1 END)"
+    return f"""coalesce({_digits(raw)},
+        CASE WHEN {raw} IS NULL OR {raw} = '' THEN NULL {careful} WHEN NOT {blank(raw)} THEN -1 END)"""
 
 
 def program_count(raw: str) -> str:

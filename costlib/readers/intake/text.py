@@ -16,7 +16,7 @@ from costlib.readers.intake.limits import MB, Unrecognised
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _LONE_RETURN = re.compile(rb"\r[^\n]")
 _CHUNK = MB // 4
-_EXCERPT = 2048
+_EXCERPT = 256
 
 
 @dataclass

@@ -29,13 +29,14 @@ def check_size(archive: ZipFile, name: str) -> None:
                     raise InputError(f"{name}: a sheet spans more than {limits.SHEET_CELLS:,} cells. Save it as CSV.")
 
 
-def sheets_as_csv(path: Path, name: str, scratch: Path, allowance: limits.Allowance) -> dict[str, Path]:
-    """Every visible sheet that holds anything."""
+def sheets_as_csv(path: Path, name: str, scratch: Path, allowance: limits.Allowance) -> dict[str, Path] | None:
+    """Every visible sheet that holds anything. None if the file does not open as a workbook."""
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-    found: dict[str, Path] = {}
+    found: dict[str, Path] | None = None
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
+            found = {}
             for about in workbook.sheets_metadata:
                 if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet:
                     sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
@@ -43,7 +44,8 @@ def sheets_as_csv(path: Path, name: str, scratch: Path, allowance: limits.Allowa
     except PasswordError as error:
         raise InputError(f"{name}: the workbook has a password. Save a copy without it.") from error
     except CalamineError as error:
-        raise InputError(f"{name}: the workbook is truncated or damaged.") from error
+        if found is not None:
+            raise InputError(f"{name}: the workbook is truncated or damaged.") from error
     return found
 
 

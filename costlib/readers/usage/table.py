@@ -111,7 +111,7 @@ def _check_columns(source: Source, table: _Table) -> None:
 
 def _counts(table: _Table) -> tuple[Counts, dict[str, str]]:
     """The counts, and the notices on how they were taken."""
-    given = {bucket: value for bucket in Bucket if bucket is not Bucket.REQUESTS and (value := table.count(bucket))}
+    given: Counts = {kind: value for kind in Bucket if kind is not Bucket.REQUESTS and (value := table.count(kind))}
     given.setdefault(Bucket.OUTPUT, "NULL::BIGINT")
     prompt, inside = given[Bucket.INPUT], table.mapping.cached_inside_input
     cached = sql.total(given[bucket] for bucket in (Bucket.CACHE_READ, Bucket.CACHE_WRITE) if bucket in given)

@@ -81,6 +81,7 @@ def test_mixed_formats_are_read_and_clutter_is_not(read, write, as_zip):
         ".DS_Store": b"\0\0\0\1Bud1",
         "~$book.xlsx": b"\x05owner",
         "invoice.pdf": b"%PDF-1.7",
+        "memo.docx": zipped({"[Content_Types].xml": "<Types/>", "word/document.xml": "<document/>"}),
         "people.csv": b"name,city\nA,Lyon\n",
     }
     folder = [write(content, f"upload/{name}") for name, content in files.items()][1].parent
@@ -89,6 +90,7 @@ def test_mixed_formats_are_read_and_clutter_is_not(read, write, as_zip):
     assert sorted(entry.files for entry in result.imports) == [1, 2]
     assert [notice.split(":")[0] for notice in result.notices] == [
         "Passed over upload/invoice.pdf",
+        "Passed over upload/memo.docx",
         "Passed over upload/people.csv",
     ]
 

@@ -95,7 +95,7 @@ def test_an_unquoted_comma_is_caught_even_when_the_last_cell_is_empty(read):
     assert (result.tokens, result.lines) == ((10, 2), [4])
 
 
-@pytest.mark.parametrize("team", ["→ → →", "€", "日本語"])
+@pytest.mark.parametrize("team", ["→→→", "€", "日本語"])
 def test_utf8_is_never_taken_for_another_encoding(priced, team):
     assert priced(CLEAN.replace("Qualité", team * 9), by="team").rows[0].key == {"team": team * 9}
 

@@ -23,6 +23,7 @@ LAYOUTS = {
     "old mac line ends": LINES.replace("\n", "\r"),
     "byte-order mark": LINES.encode("utf_8_sig"),
     "powershell": LINES.replace("\n", "\r\n").encode("utf_16"),
+    "keys named as the query's own": json.dumps([RECORD | {"_file": "a.py", "parsed_0": "b"}] * 3),
     "keys in two cases": json.dumps([RECORD | {"team": "a"}, RECORD | {"Team": "b"}, RECORD]),
 }
 
@@ -56,9 +57,10 @@ def test_invalid_json_is_refused_with_its_place_and_not_its_text(read):
     assert "secret" not in str(raised.value)
 
 
-def test_nesting_has_a_limit(read):
+@pytest.mark.parametrize("depth", [600, 100_000])
+def test_nesting_has_a_limit(read, depth):
     with pytest.raises(InputError, match="levels deep"):
-        read('{"a":' * 100_000 + "1" + "}" * 100_000)
+        read('{"a":' * depth + "1" + "}" * depth)
 
 
 def test_a_line_of_many_megabytes_is_read(read):

@@ -60,5 +60,5 @@ def test_a_cell_in_the_far_corner_is_refused_before_the_grid_is_loaded(read):
 
 
 def test_a_damaged_workbook_is_refused_by_name(read):
-    with pytest.raises(InputError, match=r"usage\.txt: the workbook is truncated or damaged"):
+    with pytest.raises(InputError, match=r"usage\.txt: this is a damaged workbook"):
         read(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(100))
