@@ -23,5 +23,5 @@ lint: .venv/dev
 	touch $@
 
 .venv/dev: pyproject.toml constraints.txt | .venv/bin/python
-	$(PIP) --editable '.[dev]'
+	$(PIP) --editable '.[dev,spark]'
 	touch $@ .venv/app

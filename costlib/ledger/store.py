@@ -17,13 +17,10 @@ from costlib.documents import Document
 from costlib.ledger import disk, duplicates, rollups
 from costlib.ledger.overlaps import Overlap, find_overlaps
 from costlib.ledger.parts import ABSENT, Parts
-from costlib.ledger.rollups import KEY, SLOT_SECONDS
 from costlib.ledger.workspace import Workspace
 from costlib.pricing.book import PriceBook
 from costlib.readers import labels
 from costlib.readers.staging import PARQUET
-
-__all__ = ["HELD", "KEY", "SET_ASIDE", "SLOT_SECONDS", "Settlement", "Store"]
 
 HELD = "held"
 SET_ASIDE = "set aside"
@@ -72,7 +69,7 @@ class Store:
         """`rows` summed by 15-minute slot, price key and labels."""
         # Grouping by a column that no part has would cost time for nothing.
         varies = {"part", "band", *self.parts.columns}
-        by = {column: column if column in varies else ABSENT[column] for column in KEY}
+        by = {column: column if column in varies else ABSENT[column] for column in rollups.KEY}
         by |= {column: sql.name(column) for column in map(labels.column, by_labels)}
         summed = rollups.summed(self.rows, "epoch_us(time)", by, self.parts.buckets)
         query = f"SELECT make_timestamp(slot) AS time, * EXCLUDE (slot) FROM {summed}"

@@ -1,0 +1,72 @@
+"""`costlib import`."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from costlib.cli import options as shared
+from costlib.errors import InputError
+
+if TYPE_CHECKING:
+    from costlib.ledger.importing import Imported
+    from costlib.ledger.workspace import Workspace
+
+
+def import_(
+    files: Annotated[list[str], typer.Argument(help="Files or folders. With --spark, also s3://bucket/folder.")],
+    account: Annotated[
+        str | None, typer.Option(help="The account they belong to, if not the provider's default.")
+    ] = None,
+    model: shared.Model = None,
+    provider: shared.Provider = None,
+    provisioned: Annotated[bool, typer.Option("--provisioned", help="Reserved capacity, not billed by token.")] = False,
+    day: shared.Day = None,
+    day_first: shared.DayFirst = None,
+    decimal_mark: shared.DecimalMark = None,
+    mapping: shared.Columns = None,
+    spark: Annotated[
+        str | None, typer.Option(metavar="MASTER", help="Read on this Spark cluster, and store request logs as sums.")
+    ] = None,
+    keep_labels: Annotated[
+        str | None, typer.Option(help="With --spark, the labels to sum by, such as team,project.")
+    ] = None,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Store files in the workspace."""
+    from costlib.ledger.importing import import_files
+    from costlib.ledger.manifest import Attribution
+    from costlib.ledger.spark.session import connected
+    from costlib.ledger.workspace import Workspace
+    from costlib.readers.intake.source import label_name
+
+    workspace, options = Workspace(), shared.read_options(day, day_first, decimal_mark, mapping)
+    attribution = Attribution(account=account, provider=provider, model=model, provisioned=provisioned)
+    if spark is not None:
+        kept = frozenset(map(label_name, keep_labels.split(","))) if keep_labels else None
+        with connected(spark) as session:
+            from costlib.ledger.spark.importing import import_paths
+
+            imported = import_paths(session, workspace, files, replace(options, only_labels=kept), attribution)
+    elif keep_labels:
+        raise InputError("--keep-labels goes with --spark. Any other import keeps every label.")
+    else:
+        imported = import_files(workspace, files, options, attribution)
+    _show(workspace, imported, as_json=as_json)
+
+
+def _show(workspace: "Workspace", imported: "Imported", *, as_json: bool) -> None:
+    from costlib.cli import output
+    from costlib.ledger.ledger import Ledger
+    from costlib.ledger.receipts import import_notices, receipt
+    from costlib.reports import usage_tables
+
+    ledger = Ledger(workspace)
+    ledger.prepare()
+    receipts = [receipt(ledger, entry) for entry in imported.new]
+    notices = imported.notices + import_notices(ledger)
+    if as_json:
+        output.print_json({"imports": [row.to_dict() for row in receipts], "notices": notices})
+    else:
+        output.print_table(usage_tables.receipts(receipts))
+        output.print_notes(notices)

@@ -1,0 +1,104 @@
+"""Which tasks' pieces come back as one import, and that import's receipt."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from costlib.ledger.manifest import Attribution, Import
+from costlib.ledger.spark.executor import Piece
+from costlib.readers import labels
+from costlib.readers.formats import digest_of
+
+SUMMED = (
+    "Spark summed this usage by quarter of an hour. It has no single requests to rank or to join to runs, "
+    "and a budget replay of it is approximate."
+)
+_DROPPED = (
+    "The sums keep only labels with few values, and leave out: {}. "
+    "To choose others, remove this import and run it again with --keep-labels."
+)
+
+
+@dataclass(frozen=True)
+class Group:
+    """The pieces that one machine would have read as one part, in the order of their files."""
+
+    origin: str
+    pieces: list[Piece]
+
+    @cached_property
+    def digest(self) -> str:
+        return _digest(self.pieces)
+
+    @property
+    def name(self) -> str:
+        return self.pieces[0].entry.name if len(self.pieces) == 1 else self.origin
+
+    @property
+    def id_family(self) -> str | None:
+        return self.pieces[0].entry.id_family
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Groups whose ids alone settle what they share. Between summaries, the ledger looks for overlaps as ever."""
+
+    groups: list[Group]
+
+    @cached_property
+    def pieces(self) -> list[Piece]:
+        return [piece for group in self.groups for piece in group.pieces]
+
+    @cached_property
+    def id(self) -> str:
+        return _digest(self.pieces)
+
+    @cached_property
+    def columns(self) -> set[str]:
+        """Those that any of its files gave."""
+        return {column for piece in self.pieces for column in piece.entry.columns}
+
+    @property
+    def name(self) -> str:
+        first, *others = sorted({group.origin if len(self.groups) > 1 else group.name for group in self.groups})
+        return f"{first} and {len(others)} more" if others else first
+
+    def entry(self, columns: Collection[str], attribution: Attribution) -> Import:
+        entries = [piece.entry for piece in self.pieces]
+        lost = sorted(column for column in self.columns.difference(columns) if column.startswith(labels.PREFIX))
+        dropped = ", ".join(column.removeprefix(labels.PREFIX) for column in lost)
+        tallies = sum((Counter(piece.tallies) for piece in self.pieces), Counter[str]())
+        notices = [*dict.fromkeys(notice for entry in entries for notice in entry.notices)]
+        notices += [text.format(f"{total:,}") for text, total in tallies.items()]
+        fields = {name: sum(getattr(e, name) for e in entries) for name in ("files", "rows", "skipped", "rejected")}
+        return entries[0].model_copy(
+            update={
+                **fields,
+                "id": self.id,
+                "name": self.name,
+                "format": " and ".join(sorted({entry.format for entry in entries})),
+                "first": min((entry.first for entry in entries if entry.first), default=None),
+                "last": max((entry.last for entry in entries if entry.last), default=None),
+                "columns": tuple(columns),
+                "notices": (*notices, SUMMED, *([_DROPPED.format(dropped)] if dropped else [])),
+                "id_family": None,
+                "attribution": attribution,
+            }
+        )
+
+
+def summaries(pieces: Iterable[tuple[int, Piece]], origins: Sequence[str]) -> list[Summary]:
+    """`pieces` come each with the number of the path that it was found at."""
+    by_group = defaultdict(list)
+    for origin, piece in sorted(pieces, key=lambda found: (found[0], found[1].sources[0])):
+        by_group[origin, piece.group].append(piece)
+    together = defaultdict(list)
+    for (origin, _), members in by_group.items():
+        group = Group(origins[origin], members)
+        together[group.id_family if all(piece.all_have_ids for piece in members) else group.digest].append(group)
+    return [Summary(groups) for groups in together.values()]
+
+
+def _digest(pieces: Iterable[Piece]) -> str:
+    return digest_of(digest for piece in pieces for _, digest in piece.sources)
