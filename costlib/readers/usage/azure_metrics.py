@@ -27,12 +27,11 @@ def _seconds(interval: str) -> str:
     return f"epoch(try_cast({spoken} AS INTERVAL))"
 
 
-def _counts(point: Node, name: str, value: str, bucket: str) -> Counts:
+def _counts(point: Node, role: str, value: str, bucket: str) -> Counts:
     """The metrics of one bucket, side by side. Of a point that is repeated, the fuller one stands."""
 
-    def metric(role: str) -> str:
-        wanted = f"{name} IN {sql.texts(_METRICS[role])} AND {value} >= 0"
-        return point.let(f"max(CASE WHEN {wanted} THEN {value} END) OVER ({bucket})")
+    def metric(wanted: str) -> str:
+        return point.let(f"max(CASE WHEN {role} = '{wanted}' AND {value} >= 0 THEN {value} END) OVER ({bucket})")
 
     written = sql.total([metric("five_minutes"), metric("one_hour")])
     return {
@@ -50,25 +49,30 @@ def _read(reply: Node, options: ReadOptions) -> Reading:
     series = metric.each("timeseries")
     split = attributes(series, "metadatavalues", "name.value", ["value"])
     point = series.each("data")
-    name, value, time = reply.let(f"lower({metric.raw('name.value')})"), point.count("total"), point.time("timeStamp")
+    value, time = point.count("total"), point.time("timeStamp")
+    name = f"lower({metric.raw('name.value')})"
+    roles = " ".join(f"WHEN {name} IN {sql.texts(names)} THEN '{role}'" for role, names in _METRICS.items())
+    role = reply.let(f"CASE {roles} END")
     resource = reply.let(f"nullif(regexp_extract(lower({metric.raw('id')}), '/accounts/([^/]+)', 1), '')")
     deployment, model, version = (split.text(one) for one in ("modeldeploymentname", "modelname", "modelversion"))
     dated = f"CASE WHEN {version} LIKE '____-__-__' THEN '-' || {version} ELSE '' END"
     seconds = reply.let(_seconds(reply.raw("interval")))
     # Any further dimension, such as the region, makes a bucket of its own.
     dimensions = series.sum("metadatavalues", lambda one: f"hash(lower({one.raw('value')})) >> 8")
-    bucket = f"PARTITION BY {resource}, {dimensions}, {seconds}, {time}"
-    counts = _counts(point, name, value, bucket)
-    tokens = f"{name} IN {_METRICS['input'] + _METRICS['output']}"
-    leads = reply.let(f"row_number() OVER ({bucket} ORDER BY {tokens} AND {value} > 0 DESC NULLS LAST) = 1")
-    damaged = f"({name} IN {sql.texts(one for names in _METRICS.values() for one in names)} AND {value} < 0)"
+    bucket = "PARTITION BY " + reply.let(f"hash({resource}, {dimensions}, {seconds}, {time})")
+    counts = _counts(point, role, value, bucket)
+    tokens = f"{role} IN ('input', 'output')"
+    # The first point with tokens carries its whole bucket.
+    place = reply.records.bind(lambda _: "row_number() OVER ()", {}).base
+    leads = reply.let(f"{place} = min(CASE WHEN {tokens} AND {value} > 0 THEN {place} END) OVER ({bucket})")
+    damaged = f"({role} IS NOT NULL AND {value} < 0)"
     untotalled = f"({tokens} AND {value} IS NULL AND {point.raw('average', 'maximum')} IS NOT NULL)"
     return usage_rows(
         reply,
         options,
         counts,
         time=time,
-        is_row=f"({leads} AND {tokens} AND {value} > 0) OR {damaged} OR {untotalled}",
+        is_row=f"{leads} OR {damaged} OR {untotalled}",
         model=f"coalesce({model} || {dated}, {deployment})",
         provider="'azure'",
         seconds=seconds,

@@ -8,17 +8,20 @@ from costlib.readers.intake.records import Node
 from costlib.readers.usage.blocks import ASSUMED_FIVE_MINUTES
 from costlib.readers.usage.rows import refused, usage_rows, whole_prompt
 
+_PARTS = ("prompt_cache_read_tokens", "prompt_cache_write_tokens", "prompt_audio_tokens", "completion_audio_tokens")
 _LOW = "Helicone may leave reasoning out of its counts, so the cost is a lower bound. Compare it with Helicone's own."
 
 
+def _counted(row: Node) -> Node:
+    """The counts of a JSON record, without the -1 that Helicone writes for one it could not get."""
+    fields = {name: row.raw(name) for name in ("prompt_tokens", "completion_tokens", "total_tokens", *_PARTS)}
+    known = ", ".join(f"{name}: nullif({field}, '-1')" for name, field in fields.items())
+    return row.records.bind(lambda _: f"{{{known}}}", {})
+
+
 def _read(row: Node, options: ReadOptions) -> Reading:
-    # Helicone writes -1 for a count that it could not get.
-    counted = row.records.bind(
-        lambda shape: "{" + ", ".join(f"{name}: nullif({cells[name]}, '-1')" for name in shape) + "}", {}
-    )
-    parts = ("prompt_cache_read_tokens", "prompt_cache_write_tokens", "prompt_audio_tokens", "completion_audio_tokens")
-    cells = {name: row.raw(name) for name in ("prompt_tokens", "completion_tokens", "total_tokens", *parts)}
-    read, written, heard, spoken = map(counted.count, parts)
+    counted = _counted(row) if row.records.is_json else row
+    read, written, heard, spoken = map(counted.count, _PARTS)
     counts = {
         Bucket.INPUT: whole_prompt(counted.count("prompt_tokens"), read, written, heard),
         Bucket.CACHE_READ: read,

@@ -34,3 +34,8 @@ def test_a_single_column_of_tokens_is_unmeasured(read):
     found = read("Date,User,Kind,Max Mode,Model,Tokens,Cost ($)\n2025-08-01T12:00:00Z,a,Included,No,auto,5000,-\n")
     assert found.row["state"] == "input unmeasured"
     assert "5,000 tokens" in found.notices
+
+
+def test_cursor_is_billed_apart_from_the_model_s_maker(priced):
+    direct = "timestamp,model,input_tokens,output_tokens\n2026-06-01T12:00:11Z,claude-sonnet-4-5,1,1\n"
+    assert priced(HEADER + event(10) + event(12), direct).total.requests == 3
