@@ -1,6 +1,5 @@
-"""`costlib report` and `costlib import`."""
+"""`costlib report`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -35,40 +34,3 @@ def report(
     else:
         output.print_table(result.table())
         output.print_notes(result.notices)
-
-
-def import_(
-    files: Annotated[list[Path], typer.Argument(help="Files or folders.")],
-    account: Annotated[
-        str | None, typer.Option(help="The account they belong to, if not the provider's default.")
-    ] = None,
-    model: shared.Model = None,
-    provider: shared.Provider = None,
-    provisioned: Annotated[bool, typer.Option("--provisioned", help="Reserved capacity, not billed by token.")] = False,
-    day: shared.Day = None,
-    day_first: shared.DayFirst = None,
-    decimal_mark: shared.DecimalMark = None,
-    mapping: shared.Columns = None,
-    as_json: shared.AsJson = False,
-) -> None:
-    """Store files in the workspace."""
-    from costlib.cli import output
-    from costlib.ledger.importing import import_files
-    from costlib.ledger.ledger import Ledger
-    from costlib.ledger.manifest import Attribution
-    from costlib.ledger.receipts import import_notices, receipt
-    from costlib.ledger.workspace import Workspace
-    from costlib.reports import usage_tables
-
-    workspace = Workspace()
-    attribution = Attribution(account=account, provider=provider, model=model, provisioned=provisioned)
-    imported = import_files(workspace, files, shared.read_options(day, day_first, decimal_mark, mapping), attribution)
-    ledger = Ledger(workspace)
-    ledger.prepare()
-    receipts = [receipt(ledger, entry) for entry in imported.new]
-    notices = imported.notices + import_notices(ledger)
-    if as_json:
-        output.print_json({"imports": [row.to_dict() for row in receipts], "notices": notices})
-    else:
-        output.print_table(usage_tables.receipts(receipts))
-        output.print_notes(notices)

@@ -32,7 +32,7 @@ def test_from_writing_a_rule_to_the_downloaded_workbook(page, url, write):
         page.get_by_role("button", name="Download the workbook").click()
     assert download.value.suggested_filename == "chargeback-2026-06.xlsx"
     with download.value.path().open("rb") as file:
-        rows = CalamineWorkbook.from_filelike(file, load_merged_cells=False).get_sheet_by_name("By group").to_python()
+        rows = CalamineWorkbook.from_filelike(file).get_sheet_by_name("By group", load_merged_cells=False).to_python()
     assert [(row[0], row[2]) for row in rows[3:]] == [("help desk", 6), ("Unallocated", 1), ("Total", 7)]
 
     page.get_by_role("link", name="Budgets").click()

@@ -32,8 +32,8 @@ def chargeback():
 
 def test_the_workbook_has_real_numbers_text_as_text_and_its_assumptions(chargeback):
     content = chargeback_files.month_end_workbook(chargeback)
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
-    sheets = {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names}
     assert list(sheets) == ["By group", "By cost centre", "Detail", "Assumptions"]
     assert all("Basis: A made-up basis" in rows[0][0] for rows in sheets.values())
     assert [row[:3] for row in sheets["By group"][3:]] == [
