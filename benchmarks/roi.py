@@ -29,7 +29,7 @@ def main() -> None:
     size = options.rows // CALLS_A_RUN
     with scratch() as folder:
         # A run's calls lie scattered among those of the thousands of runs that overlap it.
-        run_id = _RUN_ID.format(f"((n // {CALLS_A_RUN} + (hash(n) % 5000)::BIGINT) % {size})")
+        run_id = _RUN_ID.format(f"((n // {CALLS_A_RUN} + n % {CALLS_A_RUN} * 499) % {size})")
         tagged = f"SELECT * EXCLUDE (n), {run_id} AS run_id FROM {traffic.requests(options.rows)}"
         calls, records = traffic.write(folder / "calls.csv", tagged), traffic.write(folder / "runs.jsonl", runs(size))
         contenders = {

@@ -141,9 +141,9 @@ def _named_kpis(row: Node) -> str:
     flat = {name: _KPI.fullmatch(label_name(name)) for name, path in source.columns.items() if len(path) == 1}
     pairs = [f"{{name: {sql.text(kpi[1])}, value: {_kpi(row, [name])}}}" for name, kpi in flat.items() if kpi]
     held = row.let(row.json("kpi" if any(isinstance(value, dict) for value in source.values("kpi")) else "kpis"))
-    value = f"coalesce(try_cast({held} ->> name AS DOUBLE), try_cast({held} ->> name AS BOOLEAN)::DOUBLE)"
-    nested = f"list_transform(json_keys({held}), lambda name: {{name: name, value: {value}}})"
-    return f"list_filter(list_concat([{', '.join(pairs)}], {nested}), lambda kpi: abs(kpi.value) < {_LARGEST_KPI})"
+    value = f"coalesce(try_cast({held} ->> _key AS DOUBLE), try_cast({held} ->> _key AS BOOLEAN)::DOUBLE)"
+    nested = f"list_transform(json_keys({held}), lambda _key: {{name: _key, value: {value}}})"
+    return f"list_filter(list_concat([{', '.join(pairs)}], {nested}), lambda _pair: abs(_pair.value) < {_LARGEST_KPI})"
 
 
 def _read_runs(row: Node, options: ReadOptions) -> Reading:

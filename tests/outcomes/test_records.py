@@ -100,6 +100,12 @@ def test_several_kpis_in_a_table(judged):
     assert (arm.values["kpi:retained"], arm.values["kpi:nps"]) == (Decimal("0.5"), 9)
 
 
+@pytest.mark.parametrize("group", ["kpi", "kpis"])
+def test_several_kpis_in_an_object(judged, group):
+    (arm,) = judged([run("a", **{group: {"csat": 4, "won": True}})]).arms
+    assert (arm.values["kpi:csat"], arm.values["kpi:won"]) == (4, 1)
+
+
 def test_a_kpi_that_is_no_number_is_unmeasured(judged):
     (arm,) = judged([run(n, kpiValue=value) for n, value in enumerate([4, "NaN", "Infinity", 1e300, "soon"])]).arms
     assert (arm.runs, arm.values["kpi:KPI"]) == (5, 4)
