@@ -112,14 +112,15 @@ class _Staging:
                 self._slow_down(error)
 
     def _slow_down(self, error: duckdb.Error) -> None:
-        if self.sources[0].layout != "csv" or self.sources is not self.records.sources:
-            raise InputError(scan.cause(self.sources, error)) from error
-        if self.pace is scan.Pace.FULL_LINES:
+        source = self.sources[0]
+        if self.pace is scan.Pace.PADDED and "quoted new lines" in str(error):
+            self.pace = scan.Pace.SERIAL if source.is_mended else scan.Pace.FULL_LINES
+        elif self.pace is scan.Pace.FULL_LINES or (source.is_mended and self.pace is scan.Pace.PADDED):
             self.pace = scan.Pace.SERIAL
-        elif "quoted new lines" in str(error):
-            self.pace = scan.Pace.FULL_LINES
+        elif source.layout == "csv" and not source.is_mended:
+            self.sources = [quoting.mended(source, self.scratch) for source in self.sources]
         else:
-            self.sources, self.pace = [quoting.mended(s, self.scratch) for s in self.sources], scan.Pace.SERIAL
+            raise InputError(scan.cause(self.sources, error)) from error
 
     def _write_in_style(self) -> dict[int, int]:
         if self.sources[0].layout == "csv" and self.sources[0].path.stat().st_size > _LARGE_BYTES:

@@ -19,7 +19,7 @@ from uuid import uuid4
 from costlib.errors import InputError
 from costlib.readers.intake import limits, workbooks
 
-_COMPRESSED: dict[bytes, tuple[str, Callable[[Path], Any]]] = {
+_COMPRESSED: dict[bytes, tuple[str, Callable[[IO[bytes]], Any]]] = {
     b"\x1f\x8b": ("gzip", gzip.open),
     b"BZh91AY&SY": ("bzip2", bz2.open),
     b"\xfd7zXZ\0": ("xz", lzma.open),
@@ -75,8 +75,8 @@ class _Unpacker:
         with member.path.open("rb") as file:
             start = file.read(265)
         if codec := next((codec for magic, codec in _COMPRESSED.items() if start.startswith(magic)), None):
-            with _undamaged(member.name, codec[0]), codec[1](member.path) as packed:
-                inner = [replace(member, path=self._saved(packed))]
+            with _undamaged(member.name, codec[0]), member.path.open("rb") as file:
+                inner = [replace(member, path=self._saved(codec[1](file), file.tell))]
         elif start.startswith(_ZIP):
             inner = self._in_zip(member)
         elif start[257:] in (b"ustar\x0000", b"ustar  \0"):
@@ -103,7 +103,7 @@ class _Unpacker:
             if _DOCUMENT_PARTS.intersection(entries.values()):
                 workbooks.check_size(archive, member.name)
                 return self._sheets(member)
-            return [Member(self._saved(archive.open(e), counted=True), f"{member.name}/{entries[e]}") for e in wanted]
+            return [Member(self._saved(archive.open(e)), f"{member.name}/{entries[e]}") for e in wanted]
 
     def _in_tar(self, member: Member) -> list[Member]:
         found = []
@@ -111,6 +111,7 @@ class _Unpacker:
             for entry in archive:
                 self.allowance.add_members(1)
                 if entry.isfile() and not _CLUTTER.search(entry.name) and (file := archive.extractfile(entry)):
+                    self.allowance.add_unpacked(entry.size if entry.issparse() else 0)
                     found.append(Member(self._saved(file), f"{member.name}/{entry.name.removeprefix('./')}"))
             if archive.offset >= member.path.stat().st_size - tarfile.BLOCKSIZE:
                 raise EOFError  # A whole archive ends in two empty blocks, and tarfile does not miss them.
@@ -123,11 +124,14 @@ class _Unpacker:
         names = {sheet: f"{member.name} [{sheet}]" if len(sheets) > 1 else member.name for sheet in sheets}
         return [Member(path, names[sheet], member.name) for sheet, path in sheets.items()]
 
-    def _saved(self, packed: IO[bytes], *, counted: bool = False) -> Path:
+    def _saved(self, packed: IO[bytes], consumed: Callable[[], int] | None = None) -> Path:
+        """A stream does not state its size, so it is checked as it grows against the bytes it has `consumed`."""
         target = self.scratch / uuid4().hex
         with packed, target.open("wb") as file:
             while chunk := packed.read(limits.MB):
-                self.allowance.add_unpacked(0 if counted else len(chunk))
+                if consumed:
+                    limits.check_unpacked(self.allowance.name, file.tell(), consumed())
+                    self.allowance.add_unpacked(len(chunk))
                 file.write(chunk)
         return target
 

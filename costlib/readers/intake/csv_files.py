@@ -114,7 +114,7 @@ def _header(cells: Sequence[str], records: Sequence[Sequence[str]], name: str) -
 
 def _is_padded(head: str, delimiter: str) -> bool:
     unquoted = "x".join(head.split('"')[::2]).replace("\n", delimiter)
-    return f"{delimiter} " in unquoted or f" {delimiter}" in unquoted
+    return f"{delimiter} " in unquoted or f" {delimiter}" in unquoted or "\xa0" in head
 
 
 def _last_rows(path: Path, delimiter: str) -> tuple[tuple[str, ...], ...]:

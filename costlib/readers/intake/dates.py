@@ -27,7 +27,7 @@ def time(raw: str, day_first: bool | None) -> str:
         WHEN {raw}[-1] NOT BETWEEN '0' AND '9' THEN NULL
         WHEN NOT (contains({raw}, '+') OR contains({raw}[11:], '-')) THEN try_cast({raw} AS TIMESTAMP)
         ELSE {_in_utc(raw)} END"""
-    return f"coalesce({iso}, CASE WHEN {raw} <> '' THEN {_written(raw, day_first)} END)"
+    return f"coalesce({iso}, {_spreadsheet(raw, day_first)}, CASE WHEN {raw} <> '' THEN {_written(raw, day_first)} END)"
 
 
 def in_doubt(raw: str) -> str:
@@ -45,6 +45,13 @@ def _numeric(number: str) -> str:
         WHEN {number} BETWEEN 1e15 AND 5e15 THEN {number}
         WHEN {number} BETWEEN 1e18 AND 5e18 THEN {number} / 1e3
         WHEN {number} BETWEEN 43000 AND 73000 THEN round(({number} - 25569) * 86400) * 1e6 END AS BIGINT))"""
+
+
+def _spreadsheet(raw: str, day_first: bool | None) -> str:
+    """A short cut for the way that whole files of numeric dates are written."""
+    mark, day = {None: (".", "%d.%m.%Y"), True: ("/", "%d/%m/%Y"), False: ("/", "%m/%d/%Y")}[day_first]
+    formats = [f"{day}{clock}" for clock in (" %H:%M:%S", " %H:%M", "")]
+    return f"CASE WHEN {raw} || ' ' LIKE '%{mark}%{mark}20__ %' THEN try_strptime({raw}, {formats}) END"
 
 
 def _written(raw: str, day_first: bool | None) -> str:

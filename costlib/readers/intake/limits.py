@@ -38,9 +38,13 @@ class Allowance:
 
     def add_unpacked(self, size: int) -> None:
         self.unpacked += size
-        limit = min(UNPACKED_BYTES, max(UNPACKED_FREELY, UNPACKED_RATIO * self.packed))
-        if self.unpacked > limit:
-            raise InputError(f"{self.name}: unpacks to more than {limit // MB:,} MB, the limit for its size.")
+        check_unpacked(self.name, self.unpacked, self.packed)
+
+
+def check_unpacked(name: str, unpacked: int, packed: int) -> None:
+    limit = min(UNPACKED_BYTES, max(UNPACKED_FREELY, UNPACKED_RATIO * packed))
+    if unpacked > limit:
+        raise InputError(f"{name}: unpacks to more than {limit // MB:,} MB, the limit for its size.")
 
 
 def check_record(name: str, size: int, limit: int, what: str) -> None:

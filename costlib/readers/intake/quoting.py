@@ -9,18 +9,25 @@ from costlib.readers.intake.limits import CSV_LINE_BYTES, MB
 from costlib.readers.intake.source import Source
 
 
-def sound_records(delimiter: str, escape: str, most_cells: int | None = None) -> re.Pattern[str]:
+def sound_records(delimiter: str, escape: str) -> re.Pattern[str]:
     """Matches a run of well-formed records."""
     mark = re.escape(delimiter)
     quoted = '"[^"]*+(?:""[^"]*+)*+"' if escape == '"' else r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
     cell = f'(?: ?{quoted} *|(?! ?")[^{mark}\n]*+)'
-    return re.compile(f"(?:{cell}(?:{mark}{cell}){{0,{most_cells - 1 if most_cells else ''}}}+\n){{1,1000}}")
+    return re.compile(f"(?:{cell}(?:{mark}{cell})*+\n){{1,1000}}")
 
 
 def mend(text: str, sound: re.Pattern[str], stand_in: str, stop: int) -> tuple[str, str]:
     """The records that start before `stop`, with `stand_in` for each broken line, and the rest of the text."""
     pieces, position = [], 0
     while position < stop:
+        # Lines with no quote are sound, and are skipped far faster than they are matched.
+        quote = text.find('"', position)
+        plain_end = text.rfind("\n", position, len(text) if quote < 0 else quote) + 1
+        if plain_end > position:
+            pieces.append(text[position:plain_end])
+            position = plain_end
+            continue
         match = sound.match(text, position)
         pieces.append(match[0] if match else f"{stand_in}\n")
         position = match.end() if match else text.index("\n", position) + 1
@@ -31,7 +38,7 @@ def mended(source: Source, scratch: Path) -> Source:
     """A copy with the same line numbers, in which each broken line has one cell more than the header."""
     target, width = scratch / uuid4().hex, len(source.header)
     sound, stand_in = (
-        sound_records(source.delimiter, source.escape or '"', width),
+        sound_records(source.delimiter, source.escape or '"'),
         source.delimiter.join("?" * (width + 1)),
     )
     with (
@@ -45,4 +52,4 @@ def mended(source: Source, scratch: Path) -> Source:
             done, rest = mend(rest, sound, stand_in, len(rest) - CSV_LINE_BYTES)
             copy.write(done)
         copy.write(mend(rest, sound, stand_in, len(rest))[0])
-    return replace(source, path=target)
+    return replace(source, path=target, is_mended=True)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from costlib import sql
-from costlib.readers.intake import fillers, scan, spellings
+from costlib.readers.intake import fillers, scan
 from costlib.readers.intake.fields import MAX_COUNT, MONEY, NULL, Fault, Node
 from costlib.readers.intake.source import FieldPath, Source
 from costlib.readers.intake.spellings import Style
@@ -77,7 +77,7 @@ class Records:
                 if source.layout == "csv":
                     self._cells.add(source.header.index(column))
                     cell = f"record.c{source.header.index(column)}"
-                    cell = spellings.trimmed(cell) if source.is_padded else cell
+                    cell = f"trim(replace({cell}, chr(160), ' '))" if source.is_padded else cell
                 else:
                     cell = ".".join(["record", *map(sql.name, source.columns.get(column, (column,)))])
                 if depth == len(path):

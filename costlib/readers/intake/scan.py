@@ -56,9 +56,10 @@ def _csv(sources: Sequence[Source], pace: Pace) -> str:
     columns = ", ".join(f"c{n}: 'VARCHAR'" for n in range(len(sources[0].header) + padded))
     longest = CSV_LINE_BYTES if pace is Pace.SERIAL else max(8 * MB, _longest(sources))
     # Outside strict mode a stray quote swallows the lines after it.
+    strict = escape is not None and not sources[0].is_mended
     return f"""read_csv({_files(sources)}, columns = {{{columns}}}, auto_detect = false, header = true,
         delim = {sql.text(sources[0].delimiter)}, quote = '"', escape = {sql.text(escape or '"')}, nullstr = '\x01',
-        null_padding = {padded}, strict_mode = {escape is not None}, parallel = {pace is not Pace.SERIAL},
+        null_padding = {padded}, strict_mode = {strict}, parallel = {pace is not Pace.SERIAL},
         compression = 'none', max_line_size = {longest}, buffer_size = {longest})"""
 
 

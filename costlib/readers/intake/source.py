@@ -50,8 +50,10 @@ class Source:
     # CSV only: what escapes a quote inside quotes (None if the file has no quotes), and the last few rows.
     escape: str | None = None
     last_rows: tuple[tuple[str, ...], ...] = ()
-    # CSV only: whether its first cells have spaces around them, as after ", ".
+    # CSV only: whether its first cells have spaces around them, as after ", ", or no-break spaces.
     is_padded: bool = False
+    # CSV only: whether lines with a stray quote have been replaced.
+    is_mended: bool = False
     # The longest record that must fit in memory.
     record_bytes: int = 0
     # Parquet only: DuckDB's type of each column.

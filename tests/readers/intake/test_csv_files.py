@@ -76,7 +76,7 @@ def test_a_late_table_with_other_columns_is_refused_at_its_line(read):
         read(HEADER + ROW * LATE + other + ROW)
 
 
-@pytest.mark.parametrize("later", [ROW, ROW.replace("Qualité", '"a, b"')])
+@pytest.mark.parametrize("later", [ROW, ROW.replace("Qualité", '"a, b"'), ROW.replace("Qualité", '"a\nb"')])
 def test_a_stray_quote_costs_only_its_line(read, later):
     result = read(HEADER + ROW.replace("Qualité", '"Sales') + later * 2)
     assert result.tokens == (2000, 20)
@@ -98,6 +98,10 @@ def test_an_unquoted_comma_is_caught_even_when_the_last_cell_is_empty(read):
 @pytest.mark.parametrize("team", ["→→→", "€", "日本語"])
 def test_utf8_is_never_taken_for_another_encoding(priced, team):
     assert priced(CLEAN.replace("Qualité", team * 9), by="team").rows[0].key == {"team": team * 9}
+
+
+def test_no_break_spaces_are_spaces(priced):
+    assert priced(CLEAN.replace("gpt-4o", "Claude\xa0Sonnet\xa04.5")).total.unpriced_tokens == 0
 
 
 def test_a_line_in_another_encoding_does_not_lose_the_file(read):
