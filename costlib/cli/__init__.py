@@ -4,14 +4,22 @@ import sys
 
 import typer
 
-from costlib.cli import dashboard, usage
+from costlib.cli import bills, budgets, compare, dashboard, estimate, focus, image, importing, roi, usage
 from costlib.cli.options import remedy
 from costlib.errors import InputError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(dashboard.launch)
 app.command("report")(usage.report)
-app.command("import")(usage.import_)
+app.command("import")(importing.import_)
+app.command()(budgets.budgets)
+app.command()(bills.bill)
+app.command()(bills.reconcile)
+app.command()(focus.focus)
+app.command()(estimate.estimate)
+app.command()(image.image)
+app.command()(compare.compare)
+app.command()(roi.roi)
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """The demo: a seeded, made-up company, imported through the same readers as anyone's files."""
 
-from costlib.demo import usage
+from costlib.demo import bills, policy, runs, usage
 from costlib.ledger.ledger import Ledger
 from costlib.ledger.workspace import Workspace
 
@@ -8,5 +8,6 @@ COMPANY = "Example Co"
 
 
 def build(workspace: Workspace) -> None:
-    usage.add(workspace)
+    for part in (usage, runs, policy, bills):
+        part.add(workspace)
     Ledger(workspace).prepare()

@@ -13,6 +13,18 @@ SECTIONS = {
     "Spend": {
         HOME: ("Usage report", "bar_chart"),
         "imports": ("Imports", "upload_file"),
+        "budgets": ("Budgets", "speed"),
+        "chargeback": ("Chargeback", "receipt_long"),
+        "reconcile": ("Reconcile", "balance"),
+        "savings": ("Savings", "savings"),
+    },
+    "Plan": {
+        "job_estimate": ("Job estimate", "calculate"),
+        "image_tokens": ("Image tokens", "image"),
+        "model_comparison": ("Model comparison", "compare_arrows"),
+    },
+    "Value": {
+        "agent_roi": ("Agent ROI", "trending_up"),
     },
     "Settings": {
         "prices": ("Prices", "sell"),
