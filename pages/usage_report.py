@@ -11,7 +11,7 @@ from costlib.ledger.receipts import pricing_notices, undecided
 from costlib.pricing.money import count, money, percent
 from costlib.reports import usage_charts, usage_tables
 from costlib.reports.table import title
-from pages.widgets import display, filters, remedies, session, usage_views, welcome
+from pages.widgets import display, filters, focus_export, remedies, session, usage_views, welcome
 from pages.widgets.display import Figure
 from pages.widgets.text import plain
 
@@ -88,6 +88,7 @@ views: dict[str, Callable[[], None]] = {
     "Anomalies": lambda: usage_views.unusual_days(ledger, selection),
     "Costliest requests": lambda: usage_views.costliest(ledger, selection),
     "How it was priced": lambda: display.table(usage_tables.workings(usage), "How it was priced"),
+    "Export": lambda: focus_export.downloads(ledger, selection),
 }
 tabs = st.tabs(list(views), key="view", bind="query-params", on_change="rerun")
 for tab, view in zip(tabs, views.values(), strict=True):

@@ -52,6 +52,8 @@ def join_notices(fleet: Fleet) -> list[str]:
     found += [f"{plural(sources[source], 'run')} {how}" for source, how in _COSTED.items() if sources[source]]
     found += _left_out(runs.calls_without_run, "a run id that no record has")
     found += _left_out(runs.calls_without_id, "no run id")
+    summed = (entry for entry in runs.ledger.store.parts.imports if "records" in entry.columns)
+    found += [f"{entry.name} was summed on Spark, so its single calls cannot be joined to runs." for entry in summed]
     if runs.repeats:
         found.append(f"{plural(runs.repeats, 'record')} with a repeated run id counted once.")
     if unknown := sum(arm.unknown_events for arm in fleet.arms):

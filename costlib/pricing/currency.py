@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field
 
 from costlib.documents import Document
 from costlib.errors import InputError
+from costlib.pricing.money import day_name, minor_digits
 
 if TYPE_CHECKING:
     from currency_converter import CurrencyConverter
@@ -54,7 +55,7 @@ class ExchangeRate(Document):
     stale: bool = False
 
     def __str__(self) -> str:
-        dated = f", dated {self.day.day} {self.day:%b %Y}" if self.day else ""
+        dated = f", dated {day_name(self.day)}" if self.day else ""
         late = ", the latest that this installation has" if self.stale else ""
         return f"1 {self.source} = {self.rate.normalize():f} {self.target} ({self.origin}{dated}{late})"
 
@@ -86,9 +87,7 @@ def currencies(*also: str) -> dict[str, str]:
 
 def minor_unit(currency: str) -> Decimal:
     """A cent, or a whole yen."""
-    from babel.numbers import get_currency_precision
-
-    return Decimal(1).scaleb(-get_currency_precision(currency))
+    return Decimal(1).scaleb(-minor_digits(currency))
 
 
 def _from_dollars(currency: str, day: date, own: Sequence[OwnExchangeRate]) -> ExchangeRate:

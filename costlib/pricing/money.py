@@ -1,25 +1,35 @@
-"""Figures as people read them. This is the only place where they are rounded."""
+"""Figures and days as people read them. This is the only place where figures are rounded."""
 
+from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 
 Number = Decimal | int | float
 _SCALES = ((10**12, "T"), (10**9, "B"), (10**6, "M"), (10**3, "K"))
 
 
-def decimals(amount: Number) -> int:
-    """Cents from a dollar up; below that, three significant digits."""
-    size = abs(Decimal(amount))
-    if size >= 1 or size < Decimal("1e-12"):
+def minor_digits(currency: str) -> int:
+    """2 for cents, 0 for yen."""
+    if currency == "USD":
         return 2
+    from babel.numbers import get_currency_precision
+
+    return get_currency_precision(currency)
+
+
+def decimals(amount: Number, currency: str = "USD") -> int:
+    """Cents from a dollar up; below that, three significant digits."""
+    size, least = abs(Decimal(amount)), minor_digits(currency)
+    if size >= 1 or size < Decimal("1e-12"):
+        return least
     exponent = _rounded(size, 2 - size.adjusted()).normalize().as_tuple().exponent
-    return max(2, -int(exponent))
+    return max(least, -int(exponent))
 
 
 def money(amount: Number | None, currency: str = "USD", *, compact: bool = False, signed: bool = False) -> str:
     """`$0.00145`, `$12.40`, or with `compact` `$1.2M`. No amount reads "unpriced"."""
     if amount is None:
         return "unpriced"
-    size, places = abs(Decimal(str(amount))), decimals(amount)
+    size, places = abs(Decimal(str(amount))), decimals(amount, currency)
     digits = count(size, compact=True) if compact and size >= 10**6 else f"{_rounded(size, places):,f}"
     sign = "" if not _rounded(size, places) else "-" if amount < 0 else "+" if signed else ""
     return f"{sign}{symbol(currency)}{digits}"
@@ -61,6 +71,15 @@ def percent(share: Number | None, *, signed: bool = False) -> str:
 
 def plural(quantity: int, noun: str) -> str:
     return f"{quantity:,} {noun}{'' if quantity == 1 else 's'}"
+
+
+def day_name(day: date) -> str:
+    return f"{day.day} {day:%b %Y}"
+
+
+def days_name(first: date | None, last: date | None) -> str:
+    """`1 Jun 2026 to 30 Jun 2026`, or one day alone."""
+    return " to ".join(dict.fromkeys(day_name(day) for day in (first, last) if day))
 
 
 def exact(amount: Decimal) -> str:

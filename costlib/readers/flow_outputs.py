@@ -94,4 +94,4 @@ def _table_rows(source: Source) -> str:
     records = Records([source], is_table=True)
     headers = {column: [h for h in source.columns if key(h).endswith(name)] for column, name in _FIELDS.items()}
     values = {column: records.root.text(*found) for column, found in headers.items()}
-    return f"SELECT {sql.select_list(values)} FROM {records.query(Style(), [source], parallel=False)}"
+    return f"SELECT {sql.select_list(values)} FROM {records.query(Style(), [source])}"

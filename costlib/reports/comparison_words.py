@@ -10,7 +10,7 @@ from costlib.planning.comparison.results import Comparison, Result
 from costlib.planning.comparison.scenario import Measured
 from costlib.planning.intervals import Interval
 from costlib.pricing.buckets import TITLES, Bucket
-from costlib.pricing.money import count, money, percent, plural
+from costlib.pricing.money import count, day_name, money, percent, plural
 
 ILLUSTRATIVE = "Illustrative: this is AWS's worked example, and neither model is real."
 _DIFFERENT_TASKS = "The models share no task id, so the gap may come from the work and not from the model."
@@ -109,7 +109,7 @@ def assumptions(comparison: Comparison) -> list[str]:
 def price_date(comparison: Comparison) -> str:
     day, version = comparison.pricer.day, comparison.pricer.book.catalogue.version
     listed = any(not model.rates for model in comparison.scenario.models)
-    return f"Prices as of {day.day} {day:%b %Y}, from {version if listed else 'the rates in the scenario'}."
+    return f"Prices as of {day_name(day)}, from {version if listed else 'the rates in the scenario'}."
 
 
 def finding(evidence: Evidence) -> str:

@@ -9,7 +9,7 @@ from costlib.planning.jobs.optimizer import OptimizerJob
 from costlib.planning.jobs.steps import BANDS, Band
 from costlib.pricing.book import PriceBook
 from costlib.pricing.buckets import Bucket
-from costlib.pricing.money import count, money, price
+from costlib.pricing.money import count, day_name, money, price
 from costlib.reports.table import Column, Table
 
 TOOLS = "Tool calls"
@@ -29,7 +29,7 @@ def caveat(result: Estimate) -> str:
     """What stands beside the total."""
     tools = "are in at your cost per tool call" if result.prices_tools else "are left out"
     return (
-        f"At the prices of {result.priced_on.day} {result.priced_on:%B %Y}. External APIs, databases and search "
+        f"At the prices of {day_name(result.priced_on)}. External APIs, databases and search "
         f"{tools}. An estimate is not an invoice, and the Maximum is not a cap."
     )
 

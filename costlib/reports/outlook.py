@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from costlib.control.outlook.anomalies import Anomaly
 from costlib.control.outlook.forecast import Forecast
 from costlib.control.outlook.history import assumptions
-from costlib.pricing.money import money, percent
+from costlib.pricing.money import days_name, money, percent
 from costlib.reports.charts import COLOURS, GREY, RISE, figure, money_axis
 from costlib.reports.table import Column, Table, title
 
@@ -75,7 +75,7 @@ def anomalies(found: Sequence[Anomaly]) -> Table:
         columns + [Column(title(dimension)) for dimension in dimensions],
         [
             [
-                " to ".join(dict.fromkeys(map(str, (a.first, a.last)))),
+                days_name(a.first, a.last),
                 *(round(n, 6) for n in (a.excess, a.spend, a.usual)),
                 *a.behind.values(),
             ]

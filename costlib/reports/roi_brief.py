@@ -6,6 +6,7 @@ from datetime import date
 from costlib.outcomes import reviews
 from costlib.outcomes.agents import Agent
 from costlib.outcomes.fleet import Fleet
+from costlib.pricing.money import day_name
 from costlib.reports import roi_summary, roi_tables
 from costlib.reports.one_pager import Notes, Section, one_pager
 
@@ -29,6 +30,6 @@ def brief(fleet: Fleet, subject: Agent | Fleet, history: Mapping[date, reviews.C
         roi_summary.headline(subject),
         roi_summary.figures(subject),
         sections,
-        subtitle=f"{roi_summary.period(subject)}. Prepared {roi_summary.day_in_words(today)}.",
+        subtitle=f"{roi_summary.period(subject)}. Prepared {day_name(today)}.",
         footer="Model cost is tokens times rates: an estimate, not an invoice. Monthly figures are projections.",
     )

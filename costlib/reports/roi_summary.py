@@ -10,7 +10,7 @@ from costlib.outcomes.agents import Agent
 from costlib.outcomes.benefit import Benefit, runs_a_month
 from costlib.outcomes.fleet import Fleet
 from costlib.outcomes.scorecard import Verdict
-from costlib.pricing.money import count, money, percent, plural
+from costlib.pricing.money import count, day_name, money, percent, plural
 from costlib.reports.one_pager import KeyFigure
 
 _ADVICE = {
@@ -55,14 +55,14 @@ def figures(subject: Agent | Fleet) -> list[KeyFigure]:
 def period(subject: Agent | Fleet) -> str:
     tallies = [agent.tally for agent in (subject.agents if isinstance(subject, Fleet) else [subject])]
     days = sorted(day for tally in tallies for day in (tally.first, tally.last) if day)
-    span = " to ".join(dict.fromkeys(map(day_in_words, days[:1] + days[-1:])))
+    span = " to ".join(dict.fromkeys(map(day_name, days[:1] + days[-1:])))
     return plural(sum(tally.runs for tally in tallies), "agent run") + (f", {span} (UTC)" if span else "")
 
 
 def since_review(subject: Agent | Fleet, history: Mapping[date, reviews.Card]) -> str:
     last = max(history)
     changes = " ".join(reviews.changes(history[last], reviews.card(subject))) or "No change."
-    return f"Since the review of {day_in_words(last)}: {changes}"
+    return f"Since the review of {day_name(last)}: {changes}"
 
 
 def warnings(subject: Agent | Fleet) -> list[str]:
@@ -98,10 +98,6 @@ def _of_agent(agent: Agent) -> list[str]:
         if agent.lift and plan.kpi_worth:
             found.append(f"A significant change in the KPI counts at {money(plan.kpi_worth)} a unit.")
     return found
-
-
-def day_in_words(day: date) -> str:
-    return f"{day.day} {day:%b %Y}"
 
 
 def _dollars(amount: Decimal) -> str:

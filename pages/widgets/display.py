@@ -96,8 +96,8 @@ def _cells(column: Column, values: Sequence[Any]) -> tuple[pa.Array, Any]:
     if column.kind == "money":
         sizes = sorted(abs(number) for number in numbers if number)
         # Cents, unless most amounts are small or one would read as nothing.
-        places = max((decimals(size) for size in sizes[:1] if size < 0.005), default=2)
-        places = max(places, *(decimals(size) for size in sizes if sizes[len(sizes) // 2] < 1), 2)
+        telling = sizes if sizes and sizes[len(sizes) // 2] < 1 else [size for size in sizes[:1] if size < 0.005]
+        places = max(decimals(size, column.currency) for size in [1, *telling])
         layout = f"{symbol(column.currency)}%,.{min(places, 8)}f"
     else:
         layout = "%.1f%%" if column.kind == "share" else "%,d" if all(not n or n % 1 == 0 for n in numbers) else "%,.2f"

@@ -7,6 +7,7 @@ import streamlit as st
 from costlib.ledger import periods, zones
 from costlib.ledger.ledger import Ledger
 from costlib.ledger.selection import Selection
+from costlib.pricing.money import days_name
 from costlib.reports.table import NO_VALUE, title
 from pages.widgets import session
 from pages.widgets.text import plain
@@ -30,11 +31,10 @@ def selection(ledger: Ledger) -> Selection:
 
 def describe(chosen: Selection) -> str:
     """The selection in words, such as "1 Jun 2026 to 30 Jun 2026, UTC, team: support"."""
-    days = dict.fromkeys(f"{day.day} {day:%b %Y}" for day in (chosen.first, chosen.last) if day)
     where = (
         f"{title(name).lower()}: {' or '.join(v or NO_VALUE for v in values)}" for name, values in chosen.where.items()
     )
-    return ", ".join([" to ".join(days), chosen.zone, *where])
+    return ", ".join([days_name(chosen.first, chosen.last), chosen.zone, *where])
 
 
 def narrow(dimension: str, value: str | None) -> None:

@@ -59,6 +59,7 @@ def costliest(ledger: Ledger, selection: Selection) -> None:
     requests = usage_tables.costliest(ledger, selection)
     if requests.rows:
         display.table(requests, "Costliest requests")
+        st.caption("Rows that sum many requests, such as daily reports and Spark imports, are not ranked here.")
     else:
         st.info("This usage is summed or unpriced, so it has no single requests to rank. Import a request log.")
 

@@ -36,7 +36,3 @@ class Lead:
 def share(part: Decimal | int, whole: Decimal | int) -> Decimal:
     """To a tenth of a percent, as the what-if's controls hold it, so that both give one figure."""
     return round(Decimal(part) / whole, 3) if whole else Decimal(0)
-
-
-def day_name(day: date) -> str:
-    return f"{day.day} {day:%b %Y}"

@@ -8,12 +8,12 @@ from typing import Any
 
 from costlib.control.groups import labels_of
 from costlib.control.savings.assumptions import assumed, threshold
-from costlib.control.savings.lead import Kind, Lead, day_name, share
+from costlib.control.savings.lead import Kind, Lead, share
 from costlib.control.savings.workloads import BILLED_BY_TOKEN, Key, Workload, by_workload, dimensions, key_sql
 from costlib.control.what_if import Change
 from costlib.ledger.ledger import Ledger
 from costlib.ledger.selection import Selection
-from costlib.pricing.money import count, plural
+from costlib.pricing.money import count, day_name, plural
 
 
 @dataclass(frozen=True)

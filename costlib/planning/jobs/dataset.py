@@ -55,6 +55,6 @@ def _counting_table(source: Source) -> str:
         raise InputError(f"{source.name}: it holds no rows, each as a JSON object.")
     # In a table of prose, a record can look more like a header than the first row does.
     skipped = sum(any(cells) for cells in source.titles)
-    rows = Records([source]).query(Style(), [source], parallel=False)
+    rows = Records([source]).query(Style(), [source])
     cells = ", ".join(f"record.c{n}" for n in range(len(source.header)))
     return f"SELECT count(*) + {skipped} FROM {rows} WHERE trim(concat({cells})) <> ''"
