@@ -3,7 +3,9 @@
 from costlib import sql
 from costlib.readers.bills.rows import BillFormat, Charge, bill_rows, charge, has, joined, money, number, stated
 from costlib.readers.contract import Reading, ReadOptions
+from costlib.readers.intake.limits import Unrecognised
 from costlib.readers.intake.records import Node
+from costlib.readers.intake.source import Source
 
 _CHARGES = {Charge.PURCHASE: "^purchase", Charge.TAX: "^tax", Charge.CREDIT: "^credit", Charge.ADJUSTMENT: "^adjust"}
 _CLOUDS = {"aws": "^(aws|amazon)", "azure": "^(microsoft|azure)", "google": "^(google|gcp)"}
@@ -61,4 +63,11 @@ def _provider(row: Node) -> str:
     return f"CASE {clouds} ELSE lower({seller}) END"
 
 
-FOCUS = BillFormat("FOCUS", lambda source: has(source, "BilledCost", "ChargePeriodStart"), _read, in_parts=True)
+def _recognises(source: Source) -> bool:
+    """Our own export would otherwise be reconciled against itself."""
+    if has(source, "x_CostlibEstimate"):
+        raise Unrecognised(f"{source.name}: Costlib's own FOCUS export is an estimate, and not a bill.")
+    return has(source, "BilledCost", "ChargePeriodStart")
+
+
+FOCUS = BillFormat("FOCUS", _recognises, _read, in_parts=True)
