@@ -1,32 +1,31 @@
 """`costlib budgets`."""
 
 from decimal import Decimal
-from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from costlib.cli import options as shared
 
-PolicyFile = Annotated[Path | None, typer.Option("--policy", help="A policy in YAML. With none, the stored policy.")]
+if TYPE_CHECKING:
+    from costlib.ledger.manifest import Attribution
+    from costlib.readers.contract import ReadOptions
 
 
+@shared.reads_files
 def budgets(
     files: shared.Files = None,
-    policy: PolicyFile = None,
+    policy: shared.PolicyFile = None,
     log: Annotated[bool, typer.Option("--log", help="Also list each alert, and who was blocked when.")] = False,
     who: Annotated[str, typer.Option(help="The label that blocked requests are listed under, such as user.")] = "group",
     recommend: Annotated[
         float | None,
         typer.Option(metavar="PERCENT", help="Find the smallest limits that block at most this share."),
     ] = None,
-    model: shared.Model = None,
-    provider: shared.Provider = None,
-    day: shared.Day = None,
-    day_first: shared.DayFirst = None,
-    decimal_mark: shared.DecimalMark = None,
-    mapping: shared.Columns = None,
     as_json: shared.AsJson = False,
+    *,
+    attribution: "Attribution",
+    options: "ReadOptions",
 ) -> None:
     """Replay a budget policy over usage files, or the stored workspace. Blocks nothing live."""
     from costlib.cli import output
@@ -38,9 +37,9 @@ def budgets(
         policy=policy,
         who=who,
         block_share=None if recommend is None else Decimal(str(recommend)) / 100,
-        model=model,
-        provider=provider,
-        options=shared.read_options(day, day_first, decimal_mark, mapping),
+        model=attribution.model,
+        provider=attribution.provider,
+        options=options,
     )
     if as_json:
         output.print_json(result.to_dict())

@@ -1,14 +1,19 @@
 """`costlib compare`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from costlib.cli import options as shared
 from costlib.errors import InputError
 
+if TYPE_CHECKING:
+    from costlib.ledger.manifest import Attribution
+    from costlib.readers.contract import ReadOptions
 
+
+@shared.reads_files
 def compare(
     task: Annotated[Path | None, typer.Argument(help="A scenario in YAML, as the dashboard saves it.")] = None,
     log: Annotated[list[Path] | None, typer.Option(help="Measure the models from this log. May be repeated.")] = None,
@@ -16,17 +21,13 @@ def compare(
     task_label: Annotated[str | None, typer.Option(help="The column that holds the task id.")] = None,
     outcome_label: Annotated[str | None, typer.Option(help="The column that holds the outcome.")] = None,
     note: Annotated[Path | None, typer.Option(help="Write the decision note to this HTML file.")] = None,
-    model: shared.Model = None,
-    provider: shared.Provider = None,
-    day: shared.Day = None,
-    day_first: shared.DayFirst = None,
-    decimal_mark: shared.DecimalMark = None,
-    mapping: shared.Columns = None,
     as_json: shared.AsJson = False,
+    *,
+    attribution: "Attribution",
+    options: "ReadOptions",
 ) -> None:
     """Compare models by cost per successful task. Measured models take the place of the scenario's."""
     from costlib.cli import output
-    from costlib.ledger.manifest import Attribution
     from costlib.ledger.workspace import Workspace
     from costlib.planning.comparison import handover, results, scenario, what_if
     from costlib.planning.comparison.evidence import measure_files
@@ -38,11 +39,7 @@ def compare(
     chosen = scenario.parse(task.read_bytes(), task.name) if task else scenario.example()
     evidence = None
     if log or ledger:
-        options, given = (
-            shared.read_options(day, day_first, decimal_mark, mapping),
-            Attribution(model=model, provider=provider),
-        )
-        evidence = measure_files(log or (), TaskLabels(task_label, outcome_label), options, given)
+        evidence = measure_files(log or (), TaskLabels(task_label, outcome_label), options, attribution)
         chosen = handover.from_evidence(chosen, evidence)
     comparison = results.compare(chosen, Workspace().price_book())
     effects = what_if.effects(comparison, comparison.winner)

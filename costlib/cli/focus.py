@@ -1,14 +1,18 @@
 """`costlib focus`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from costlib.cli import options as shared
-from costlib.cli.budgets import PolicyFile
+
+if TYPE_CHECKING:
+    from costlib.ledger.manifest import Attribution
+    from costlib.readers.contract import ReadOptions
 
 
+@shared.reads_files
 def focus(
     path: Annotated[Path, typer.Option("--output", help="The file to write, ending in .csv or .parquet.")],
     files: shared.Files = None,
@@ -16,19 +20,14 @@ def focus(
         str | None,
         typer.Option(help="The labels to keep as tags, such as team,user. By default, those with few values."),
     ] = None,
-    policy: PolicyFile = None,
-    model: shared.Model = None,
-    provider: shared.Provider = None,
-    day: shared.Day = None,
-    day_first: shared.DayFirst = None,
-    decimal_mark: shared.DecimalMark = None,
-    mapping: shared.Columns = None,
+    policy: shared.PolicyFile = None,
+    *,
+    attribution: "Attribution",
+    options: "ReadOptions",
 ) -> None:
     """Export priced usage as FOCUS 1.2. Stores nothing."""
     from costlib.cli import output
-    from costlib.ledger.manifest import Attribution
     from costlib.reports.focus import export
 
-    options = shared.read_options(day, day_first, decimal_mark, mapping)
     labels = None if tags is None else tags.split(",")
-    output.print_notes(export(files or (), path, labels, policy, Attribution(model=model, provider=provider), options))
+    output.print_notes(export(files or (), path, labels, policy, attribution, options))

@@ -10,21 +10,18 @@ from costlib.errors import InputError
 
 if TYPE_CHECKING:
     from costlib.ledger.importing import Imported
+    from costlib.ledger.manifest import Attribution
     from costlib.ledger.workspace import Workspace
+    from costlib.readers.contract import ReadOptions
 
 
+@shared.reads_files
 def import_(
     files: Annotated[list[str], typer.Argument(help="Files or folders. With --spark, also s3://bucket/folder.")],
     account: Annotated[
         str | None, typer.Option(help="The account they belong to, if not the provider's default.")
     ] = None,
-    model: shared.Model = None,
-    provider: shared.Provider = None,
     provisioned: Annotated[bool, typer.Option("--provisioned", help="Reserved capacity, not billed by token.")] = False,
-    day: shared.Day = None,
-    day_first: shared.DayFirst = None,
-    decimal_mark: shared.DecimalMark = None,
-    mapping: shared.Columns = None,
     spark: Annotated[
         str | None, typer.Option(metavar="MASTER", help="Read on this Spark cluster, and store request logs as sums.")
     ] = None,
@@ -32,16 +29,18 @@ def import_(
         str | None, typer.Option(help="With --spark, the labels to sum by, such as team,project.")
     ] = None,
     as_json: shared.AsJson = False,
+    *,
+    attribution: "Attribution",
+    options: "ReadOptions",
 ) -> None:
     """Store files in the workspace."""
     from costlib.ledger.importing import import_files
-    from costlib.ledger.manifest import Attribution
     from costlib.ledger.spark.session import connected
     from costlib.ledger.workspace import Workspace
     from costlib.readers.intake.source import label_name
 
-    workspace, options = Workspace(), shared.read_options(day, day_first, decimal_mark, mapping)
-    attribution = Attribution(account=account, provider=provider, model=model, provisioned=provisioned)
+    workspace = Workspace()
+    attribution = attribution.model_copy(update={"account": account, "provisioned": provisioned})
     if spark is not None:
         kept = frozenset(map(label_name, keep_labels.split(","))) if keep_labels else None
         with connected(spark) as session:

@@ -1,6 +1,8 @@
 """The arguments and options that commands share."""
 
+from collections.abc import Callable
 from datetime import datetime
+from inspect import Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -9,6 +11,7 @@ import typer
 from costlib.errors import InputError, Question
 
 if TYPE_CHECKING:
+    from costlib.ledger.manifest import Attribution
     from costlib.readers.contract import ReadOptions
 
 Files = Annotated[list[Path] | None, typer.Argument(help="Files or folders. With none, what `import` has stored.")]
@@ -24,6 +27,8 @@ Columns = Annotated[
     Path | None, typer.Option("--mapping", help="A YAML file that says which column is which, for any other table.")
 ]
 
+PolicyFile = Annotated[Path | None, typer.Option("--policy", help="A policy in YAML. With none, the stored policy.")]
+
 _REMEDIES = {
     "date": "Give it with --date YYYY-MM-DD.",
     "day_first": "Say which with --day-first or --month-first.",
@@ -37,13 +42,33 @@ def remedy(error: InputError) -> str:
 
 
 def read_options(
-    day: datetime | None = None,
-    day_first: bool | None = None,
-    decimal_mark: str | None = None,
-    mapping: Path | None = None,
+    day: Day = None, day_first: DayFirst = None, decimal_mark: DecimalMark = None, mapping: Columns = None
 ) -> "ReadOptions":
     from costlib.documents import from_file
     from costlib.readers.contract import ColumnMapping, ReadOptions
 
     columns = from_file(ColumnMapping, mapping) if mapping else None
     return ReadOptions(day.date() if day else None, day_first, decimal_mark, columns)
+
+
+def _attribution(model: Model = None, provider: Provider = None) -> "Attribution":
+    from costlib.ledger.manifest import Attribution
+
+    return Attribution(model=model, provider=provider)
+
+
+def reads_files(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the shared options, which reach it as its keyword arguments `options` and `attribution`."""
+    own = dict(signature(command).parameters)
+    makers: dict[str, Callable[..., object]] = {"attribution": _attribution, "options": read_options}
+    added = {name: signature(make).parameters for name, make in makers.items() if own.pop(name, None)}
+
+    def run(**given: object) -> None:
+        made = {name: makers[name](*(given.pop(option) for option in options)) for name, options in added.items()}
+        command(**given, **made)
+
+    every = [*own.values(), *(option for options in added.values() for option in options.values())]
+    vars(run)["__signature__"] = Signature([option.replace(kind=option.KEYWORD_ONLY) for option in every])
+    run.__name__, run.__doc__ = command.__name__, command.__doc__
+    run.__annotations__ = {option.name: option.annotation for option in every}
+    return run

@@ -2,13 +2,17 @@
 
 from datetime import date
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from costlib.cli import options as shared
 
+if TYPE_CHECKING:
+    from costlib.readers.contract import ReadOptions
 
+
+@shared.reads_files
 def roi(
     files: Annotated[
         list[Path] | None, typer.Argument(help="Run records, then any revenue events. With none, what is stored.")
@@ -19,11 +23,9 @@ def roi(
     ] = None,
     plan: Annotated[Path | None, typer.Option(help="A YAML file of baselines, budgets and thresholds.")] = None,
     brief: Annotated[Path | None, typer.Option(help="Write the one-page HTML brief to this file.")] = None,
-    day: shared.Day = None,
-    day_first: shared.DayFirst = None,
-    decimal_mark: shared.DecimalMark = None,
-    mapping: shared.Columns = None,
     as_json: shared.AsJson = False,
+    *,
+    options: "ReadOptions",
 ) -> None:
     """Show whether each agent is worth its cost. Stores nothing."""
     from costlib.cli import output
@@ -38,7 +40,6 @@ def roi(
     settings = from_file(Plan, plan) if plan else home.load(Plan, PLAN)
     if hourly_rate is not None:
         settings = validate(Plan, {**dict(settings), "hourly_rate": hourly_rate}, "--hourly-rate")
-    options = shared.read_options(day, day_first, decimal_mark, mapping)
     with roi_report.open_runs(files or (), usage or (), options) as (runs, notices):
         fleet = Fleet(runs, settings)
         notices += roi_report.notices(fleet)

@@ -1,33 +1,39 @@
 """`costlib report`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from costlib.cli import options as shared
-from costlib.cli.budgets import PolicyFile
+
+if TYPE_CHECKING:
+    from costlib.ledger.manifest import Attribution
+    from costlib.readers.contract import ReadOptions
 
 
+@shared.reads_files
 def report(
     files: shared.Files = None,
     by: Annotated[str, typer.Option(help="Any of hour, day, week, month, model, group or a label.")] = "model",
     tz: Annotated[str, typer.Option(help="The time zone of days, such as Europe/Paris.")] = "UTC",
-    policy: PolicyFile = None,
-    model: shared.Model = None,
-    provider: shared.Provider = None,
-    day: shared.Day = None,
-    day_first: shared.DayFirst = None,
-    decimal_mark: shared.DecimalMark = None,
-    mapping: shared.Columns = None,
+    policy: shared.PolicyFile = None,
     as_json: shared.AsJson = False,
+    *,
+    attribution: "Attribution",
+    options: "ReadOptions",
 ) -> None:
     """Price usage files, or the stored workspace. Stores nothing."""
     from costlib.cli import output
     from costlib.reports import usage_report
 
-    options = shared.read_options(day, day_first, decimal_mark, mapping)
     result = usage_report.report(
-        *files or (), by=by, zone=tz, policy=policy, model=model, provider=provider, options=options
+        *files or (),
+        by=by,
+        zone=tz,
+        policy=policy,
+        model=attribution.model,
+        provider=attribution.provider,
+        options=options,
     )
     if as_json:
         output.print_json(result.to_dict())
