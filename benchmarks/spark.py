@@ -14,6 +14,7 @@ from benchmarks.measure import COSTLIB, Run, arguments, compare, run, scratch
 CORES = os.cpu_count() or 1
 FILES = 8
 BILLION = 10**9
+SETTINGS = {"spark.executor.memory": "2g", "spark.log.level": "ERROR", "spark.ui.showConsoleProgress": "false"}
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ def _megabytes(folder: Path) -> float:
 def main() -> None:
     given = arguments(__doc__, rows=20_000_000)
     few = given.rows // 10
-    with scratch() as folder, cluster(folder, CORES, {"spark.executor.memory": "2g"}) as spark:
+    with scratch() as folder, cluster(folder, CORES, SETTINGS) as spark:
         small, large = (measure(folder, spark, rows, given.rounds) for rows in (few, given.rows))
     slopes = {engine: (large[engine].seconds - small[engine].seconds) / (given.rows - few) for engine in small}
     sizing(*(Pace(small[engine].seconds - few * slope, slope) for engine, slope in slopes.items()))

@@ -79,7 +79,7 @@ def listed(origin: int, path: str) -> Share:
 def divided(origins: Sequence[Share], cores: int) -> list[Share]:
     """Runs of files in order of name, with enough of them to keep `cores` busy."""
     most = min(SHARE_BYTES, sum(sum(origin.sizes.values()) for origin in origins) // cores)
-    shares = []
+    shares: list[Share] = []
     for origin in origins:
         runs: list[list[str]] = []
         size = 0

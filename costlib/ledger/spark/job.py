@@ -85,10 +85,11 @@ class Job:
 
         def read(numbers: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
             for number in (number for batch in numbers for number in batch["id"].to_pylist()):
-                yield from executor.run(*tasks.value[number], options)
+                task, share = tasks.value[number]
+                yield from executor.run(task, share, options)
 
         numbers = self._spark.range(0, len(shares), 1, len(shares))
-        staged = self._hold(numbers.mapInArrow(read, from_arrow_schema(executor.schema())))  # type: ignore[arg-type]
+        staged = self._hold(numbers.mapInArrow(read, from_arrow_schema(executor.schema())))
         self._staged.append(staged)
         reports = [pickle.loads(row[0]) for row in staged.select("report").dropna().collect()]
         for message, option in (report.refusal for report in reports if report.refusal):

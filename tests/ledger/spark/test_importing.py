@@ -42,6 +42,10 @@ def request(n, more_output=0):
     return f"{time},{id_},{MODELS[n % 5]},{counts},{'' if n % 13 == 0 else f'équipe-{n % 4}'},user-{n}"
 
 
+def overstated(id_):
+    return response(id_, 0) | {"usage": {"prompt_tokens": 10, "completion_tokens": 1, "total_tokens": 18}}
+
+
 def files():
     """Every way in which rows repeat, or do not count."""
     early = table(
@@ -54,8 +58,8 @@ def files():
         "b/late.csv.gz": gzip.compress(late.encode()),
         "numbered-1.csv": table(*numbered),
         "numbered-2.csv": table("2026-05-02T10:00:00Z,1,gpt-4o,100,0", numbered[1]),
-        "responses-1.jsonl": [response("a", 1, 5), response("b", 10, 1)],
-        "responses-2.jsonl": [response("a", 2, 9)],
+        "responses-1.jsonl": [response("a", 1, 5), overstated("b")],
+        "zz-responses-2.jsonl": [response("a", 2, 9), overstated("c")],
         "report-early.csv": daily_export((3, "p", 5, MILLION), (4, "p", 1, MILLION)),
         "report-late.csv": daily_export((4, "p", 3, 3 * MILLION)),
         "without-ids.csv": without_ids(*["2026-07-01T10:00:00Z,gpt-4o,7,0"] * 2),
@@ -117,7 +121,7 @@ def test_the_receipts_account_for_every_row(both):
         listed = [row for r in receipts for row in rejects(ledger.workspace, r.entry)]
         return [sum(column) for column in zip(*rows, strict=True)], [(row.file, row.line) for row in listed]
 
-    assert outcomes(both.summed) == outcomes(both.local) == ([1011, 201, 1, 0, 1, 1], [("logs/a.csv", 603)])
+    assert outcomes(both.summed) == outcomes(both.local) == ([1012, 201, 1, 0, 1, 1], [("logs/a.csv", 603)])
     assert both.imported.notices[:1] == [
         "Passed over logs/zz-notes.pdf: this is a PDF. Export the figures as CSV or Excel."
     ]
@@ -134,6 +138,10 @@ def test_the_notices_say_what_was_summed_away_and_claim_no_lower_bound(both):
     assert any("leave out: user." in notice for notice in added)
     assert not any("Lower bound" in notice for notice in added)
     assert not usage_tables.costliest(both.summed, Selection(where={"model": ["claude-sonnet-4-5"]})).rows
+
+
+def test_a_notice_with_a_count_adds_up_the_tasks(both):
+    assert any("exceed input plus output by 14 tokens" in notice for notice in both.imported.notices)
 
 
 def test_a_new_band_edge_inside_a_summed_band_makes_a_lower_bound(both, catalogue):
