@@ -31,6 +31,8 @@ _OTHER_HEADER = "starts another table with other columns. Save each table as its
 # From this size, a look at the first records costs less than a pass in the wrong style might.
 _LARGE_BYTES = 16 * limits.MB
 _FIRST_RECORDS = 2000
+_MANY_FILES = 200
+_TINY_BYTES = 2**16
 
 
 @dataclass(frozen=True)
@@ -123,7 +125,7 @@ class _Staging:
             raise InputError(scan.cause(self.sources, error)) from error
 
     def _write_in_style(self) -> dict[int, int]:
-        if self.sources[0].layout == "csv" and self.sources[0].path.stat().st_size > _LARGE_BYTES:
+        if self.sources[0].layout == "csv" and self._bytes() > _LARGE_BYTES:
             try:
                 self.style = self._style(self.limit or _FIRST_RECORDS)
             except Question:
@@ -134,6 +136,9 @@ class _Staging:
             self.style = style
             return self._write()
         return outcomes
+
+    def _bytes(self) -> int:
+        return sum(source.path.stat().st_size for source in self.sources)
 
     def _style(self, limit: int | None) -> Style:
         rows = self.records.query(self.given, self.sources, self.pace, limit=limit)
@@ -158,6 +163,9 @@ class _Staging:
     def _write(self) -> dict[int, int]:
         # Trying a dictionary on ids and counts costs time, and only labels gain from a large one.
         settings = f"{PARQUET}, DICTIONARY_SIZE_LIMIT {16_384 if self._labels() else 1024}, USE_TMP_FILE false"
+        if len(self.sources) > _MANY_FILES and self._bytes() < len(self.sources) * _TINY_BYTES:
+            # To keep the order, DuckDB holds a buffer for each file until a row group is full.
+            settings += ", ROW_GROUP_SIZE 4096"
         self.connection.execute(f"COPY ({self._query()}) TO {sql.text(str(self.target))} ({settings})")
         return dict(self.connection.sql(f"SELECT outcome, count(*) FROM {self.part} GROUP BY ALL").fetchall())
 

@@ -123,7 +123,6 @@ class Records:
         *,
         limit: int | None = None,
         numbered: bool = False,
-        parallel: bool = False,
     ) -> str:
         """The rows, with every value asked for. `_file` is the source's position; `_ordinal` the record's."""
         ordinal = ", row_number() OVER () AS _ordinal" if numbered else ""

@@ -97,6 +97,8 @@ class Source:
     def values(self, name: str) -> list[Any]:
         """The sample's values at a dotted path, looking inside lists, without the empty ones."""
         path = (name,) if name in self.fields else self.columns.get(name) if "." in name and self.column(name) else None
+        if not path and self.layout != "csv" and name.partition(".")[0] not in self.fields:
+            return []
         found: list[Any] = self.sample
         for step in path or ((self.column(name) or name,) if self.layout == "csv" else name.split(".")):
             found = [item.get(step) for item in found if isinstance(item, dict)]
