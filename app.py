@@ -1,5 +1,6 @@
 """The dashboard's entry: who is visiting, which workspace they see, and the navigation."""
 
+import duckdb
 import streamlit as st
 from starlette.middleware import Middleware
 
@@ -29,6 +30,8 @@ def main() -> None:
         page.run()
     except InputError as error:
         st.error(plain(str(error)))
+    except (OSError, duckdb.IOException):
+        st.error("The workspace could not be read. Someone may just have removed an import: reload the page.")
 
 
 # As a callable, `main` runs before every page, even on a cold server's first deep link.

@@ -80,7 +80,8 @@ def rules(kind: type[D], file_name: str) -> D:
 
 @cache
 def _rules(kind: type[BaseModel], file_name: str) -> BaseModel:
-    return from_file(kind, APP_ROOT / "data" / file_name)
+    # The C parser is far quicker, but has no guard against deep nesting, so users' files do not get it.
+    return validate(kind, yaml.load((APP_ROOT / "data" / file_name).read_bytes(), yaml.CSafeLoader), file_name)
 
 
 class _Dumper(yaml.SafeDumper):

@@ -5,20 +5,27 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
+from tempfile import gettempdir
+from typing import TYPE_CHECKING
+from uuid import uuid4
 
-import duckdb
+if TYPE_CHECKING:
+    import duckdb
 
 # Past this DuckDB spills to disk, so memory does not grow with the size of an import.
 MEMORY_MB = 640
 
 
-def connect(spill_folder: Path, memory_mb: int = MEMORY_MB) -> duckdb.DuckDBPyConnection:
+def connect(spill_folder: Path | None = None, memory_mb: int = MEMORY_MB) -> "duckdb.DuckDBPyConnection":
+    """DuckDB creates the folder only if it must spill, and removes it afterwards."""
+    import duckdb
+
     connection = duckdb.connect(
         config={
             "autoinstall_known_extensions": False,
             "preserve_insertion_order": False,
             "memory_limit": f"{memory_mb}MB",
-            "temp_directory": str(spill_folder),
+            "temp_directory": str(spill_folder or Path(gettempdir(), f"costlib-spill-{uuid4().hex}")),
         }
     )
     connection.execute("SET GLOBAL TimeZone = 'UTC'; SET enable_progress_bar = false")

@@ -5,12 +5,12 @@ import streamlit as st
 from costlib.ledger.receipts import receipt
 from costlib.pricing.money import plural
 from costlib.reports import usage_tables
-from pages.widgets import display, receipts, remedies, session, upload
+from pages.widgets import bill_remedies, bill_session, display, receipts, remedies, session, upload
 
 CARDS = 20
 
 st.title("Imports", anchor=False)
-upload.drop_zone("Drop usage exports or logs here", offer_review=True)
+upload.drop_zone("Drop usage exports, logs, bills or run records here", offer_review=True)
 
 ledger = session.ledger()
 entries = sorted(ledger.store.manifest.imports, key=lambda entry: entry.imported_at, reverse=True)
@@ -21,6 +21,8 @@ if not entries:
 
 for overlap in ledger.store.settlement.overlaps:
     remedies.overlap(ledger, overlap)
+if sum(entry.kind == "bill" for entry in entries) > 1:
+    bill_remedies.clashes(bill_session.bills().clashes)
 
 st.subheader(plural(len(entries), "import"), anchor=False)
 every = [receipt(ledger, entry) for entry in entries]

@@ -7,7 +7,7 @@ import streamlit as st
 
 from costlib.control.movers import change
 from costlib.ledger import periods
-from costlib.ledger.receipts import pricing_notices, undecided
+from costlib.ledger.receipts import import_notices, pricing_notices, undecided
 from costlib.pricing.money import count, money, percent
 from costlib.reports import usage_charts, usage_tables
 from costlib.reports.table import title
@@ -97,3 +97,4 @@ for tab, view in zip(tabs, views.values(), strict=True):
             view()
 with st.expander("Assumptions"):
     display.notes([f"Prices are from {ledger.book.catalogue.version}, as in force when used.", *pricing_notices(usage)])
+    display.notes(import_notices(ledger))

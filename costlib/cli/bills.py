@@ -3,25 +3,29 @@
 from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from costlib.cli import options as shared
 
+if TYPE_CHECKING:
+    from costlib.ledger.manifest import Attribution
+    from costlib.readers.contract import ReadOptions
 
+
+@shared.reads_files
 def bill(
     files: shared.Files = None,
-    day: shared.Day = None,
-    day_first: shared.DayFirst = None,
-    decimal_mark: shared.DecimalMark = None,
     as_json: shared.AsJson = False,
+    *,
+    options: "ReadOptions",
 ) -> None:
     """Total cloud and vendor bills, and find their AI spend. Stores nothing."""
     from costlib.cli import output
     from costlib.reports import bill_report
 
-    result = bill_report.bill(*files or (), options=shared.read_options(day, day_first, decimal_mark))
+    result = bill_report.bill(*files or (), options=options)
     if as_json:
         output.print_json(result.to_dict())
         return
@@ -30,6 +34,7 @@ def bill(
     output.print_notes(result.notices)
 
 
+@shared.reads_files
 def reconcile(
     files: shared.Files = None,
     bill: Annotated[
@@ -38,17 +43,13 @@ def reconcile(
     by: Annotated[str, typer.Option(help="provider, model, kind or day, with commas.")] = "provider,model,kind",
     month: Annotated[datetime | None, typer.Option(formats=["%Y-%m"], help="Compare only this month.")] = None,
     tolerance: Annotated[float, typer.Option(min=0, max=100, help="The drift to flag, in percent.")] = 0.5,
-    model: shared.Model = None,
-    provider: shared.Provider = None,
-    day: shared.Day = None,
-    day_first: shared.DayFirst = None,
-    decimal_mark: shared.DecimalMark = None,
-    mapping: shared.Columns = None,
     as_json: shared.AsJson = False,
+    *,
+    attribution: "Attribution",
+    options: "ReadOptions",
 ) -> None:
     """Explain the difference between usage files and a bill. Stores nothing."""
     from costlib.cli import output
-    from costlib.ledger.manifest import Attribution
     from costlib.ledger.periods import month_of
     from costlib.reports.reconciliation_report import reconciliation
 
@@ -58,8 +59,8 @@ def reconcile(
         by=by,
         period=month_of(month.date()) if month else None,
         tolerance=Decimal(str(tolerance)) / 100,
-        attribution=Attribution(model=model, provider=provider),
-        options=shared.read_options(day, day_first, decimal_mark, mapping),
+        attribution=attribution,
+        options=options,
     )
     if as_json:
         output.print_json(result.to_dict())

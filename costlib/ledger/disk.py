@@ -11,7 +11,6 @@ from hashlib import file_digest
 from pathlib import Path
 from uuid import uuid4
 
-import duckdb
 import xxhash
 from filelock import FileLock, Timeout
 
@@ -24,7 +23,7 @@ _FULL = [os.strerror(number) for number in (ENOSPC, EDQUOT, EFBIG)]
 def naming_a_full_disk() -> Iterator[None]:
     try:
         yield
-    except (OSError, duckdb.Error) as error:
+    except Exception as error:
         # DuckDB passes on the system's words, but not its error number.
         if any(words in str(error) for words in _FULL):
             raise InputError("The disk is full, so nothing was stored. Free some space and try again.") from error

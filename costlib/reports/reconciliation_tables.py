@@ -6,7 +6,7 @@ from decimal import Decimal
 from costlib.control.reconciliation.result import Reconciliation, Row
 from costlib.control.reconciliation.variance import Variance
 from costlib.pricing.buckets import TITLES
-from costlib.pricing.money import money, percent
+from costlib.pricing.money import days_name, money, percent
 from costlib.reports.bill_tables import NOT_STATED
 from costlib.reports.table import Column, Table
 
@@ -53,7 +53,7 @@ def coverage(result: Reconciliation) -> str:
     """The days compared, such as "1 Nov 2026 to 30 Nov 2026 (UTC) for aws, azure"."""
     periods: dict[str, list[str]] = {}
     for one in result.compared:
-        days = " to ".join(dict.fromkeys(f"{day.day} {day:%b %Y}" for day in (one.first, one.last)))
+        days = days_name(one.first, one.last)
         periods.setdefault(f"{days} ({one.zone})", []).append(one.provider)
     return "Compared: " + "; ".join(f"{days} for {', '.join(names)}" for days, names in periods.items()) + "."
 

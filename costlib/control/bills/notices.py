@@ -5,13 +5,14 @@ from decimal import Decimal
 from costlib.control.bills.meters import Pays
 from costlib.control.bills.products import SPEND
 from costlib.control.bills.stored import Bills
-from costlib.ledger.importing import rejects
-from costlib.pricing.money import money, plural
+from costlib.ledger.receipts import reject_notices
+from costlib.pricing.money import money
 
 
 def bill_notices(bills: Bills) -> list[str]:
     found = [str(clash) for clash in sorted(bills.clashes, key=lambda clash: not clash.is_open)]
-    found += _rejected(bills) + _short_of_invoice(bills)
+    found += [notice for entry in bills.imports for notice in reject_notices(bills.workspace, entry)]
+    found += _short_of_invoice(bills)
     for product in bills.products:
         meter, amount = product.meter, sum(product.amounts.values(), Decimal(0))
         name, shown = product.name or product.service, money(amount, product.currency)
@@ -23,15 +24,6 @@ def bill_notices(bills: Bills) -> list[str]:
             found.append(f"{shown} of {product.charge} names no service, so it is in the bill's total and not in AI's.")
     found += [notice for entry in bills.imports for notice in entry.notices]
     return list(dict.fromkeys(found))
-
-
-def _rejected(bills: Bills) -> list[str]:
-    return [
-        f"{entry.name}: {plural(entry.rejected, 'row')} rejected, so the total may be short. "
-        f"The first is line {first.line}: {first.column or 'it'} {first.reason}."
-        for entry in bills.imports
-        for first in rejects(bills.workspace, entry)[:1]
-    ]
 
 
 def _short_of_invoice(bills: Bills) -> list[str]:

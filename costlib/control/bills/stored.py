@@ -7,7 +7,6 @@ from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property
 from typing import Any
-from uuid import uuid4
 
 from costlib import sql
 from costlib.control.bills import products
@@ -53,8 +52,8 @@ class Bills:
     def __init__(self, workspace: Workspace, book: PriceBook | None = None) -> None:
         self.workspace, manifest = workspace, workspace.manifest()
         self.prices = MeterPrices(book or workspace.price_book())
-        self.imports = manifest.of_kind("bill")
-        self._connection = sql.connect(workspace.cache / f"spill-{uuid4().hex}")
+        self.imports = workspace.imports("bill")
+        self._connection = sql.connect()
         self.stored = stored_lines(workspace, self.imports)
         self.stretches = find_stretches(self._connection, self.stored, self.imports)
         repeats = find_repeats(self._connection, self.stored, self.stretches)
