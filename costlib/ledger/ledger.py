@@ -167,8 +167,8 @@ class Ledger:
             return sql.name(labels.column(name))
         if name in (*BUILT_IN, "catalogue_model", "state"):
             return name
-        known = ", ".join([*TIME_DIMENSIONS, *self.dimensions])
-        raise InputError(f"There is no dimension or label called “{dimension}”. The usage has: {known}.")
+        known = ", ".join([*TIME_DIMENSIONS, *BUILT_IN])
+        raise InputError(f"The usage has no label called “{dimension}”. Use a label of its files, or one of {known}.")
 
     def cost(self, of: Iterable[Bucket] | None = None, basis: str = "rate") -> str:
         """SQL for a row's cost, NULL if it is unpriced: the one formula, given columns."""

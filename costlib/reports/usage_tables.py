@@ -46,7 +46,8 @@ def breakdown(by: Sequence[str], rows: Sequence[Totals]) -> Table:
     return Table(
         [Column(title(dimension)) for dimension in by] + [column for column, _ in figures],
         [
-            [row.key.get(dimension, "Total") for dimension in by] + [getattr(row, name) for _, name in figures]
+            [row.key.get(dimension, "" if n else "Total") for n, dimension in enumerate(by)]
+            + [getattr(row, name) for _, name in figures]
             for row in rows
         ],
     )
