@@ -8,14 +8,15 @@ from costlib.errors import InputError
 from costlib.planning.jobs.engine import estimate
 from costlib.planning.jobs.kinds import example, job_from_form
 from costlib.planning.jobs.optimizer import OptimizerJob
-from costlib.planning.jobs.steps import BANDS, StepList
+from costlib.planning.jobs.steps import StepList
 from costlib.planning.jobs.template import Template
 from costlib.planning.jobs.what_if import model_search
+from costlib.planning.numbers import BANDS
 from costlib.pricing.money import count, money
 from costlib.reports import job_estimate, job_what_if
 from pages.widgets import display, job_form, job_steps, job_views, session
 from pages.widgets.display import Figure
-from pages.widgets.job_handoff import JOBS
+from pages.widgets.job_handoff import JOBS, to_comparison
 from pages.widgets.text import plain
 
 st.title("Job estimate", anchor=False)
@@ -38,6 +39,8 @@ with toolbar:
 
 book = session.book()
 result = estimate(job, book)
+with toolbar:
+    to_comparison(result)
 with answer:
     display.answer(job_estimate.headline(result))
     st.caption(plain(job_estimate.caveat(result)))

@@ -7,7 +7,8 @@ from costlib.planning.comparison.scenario import example
 from costlib.reports import comparison_tables, comparison_words
 from pages.widgets import comparison_evidence, comparison_form, comparison_tokenizers, display, session
 from pages.widgets import comparison_views as views
-from pages.widgets.comparison_fields import COMPARISONS, Inputs
+from pages.widgets.comparison_fields import Inputs
+from pages.widgets.job_handoff import COMPARISONS
 
 st.title("Model comparison", anchor=False)
 opened, key = COMPARISONS.opened(example)

@@ -39,6 +39,11 @@ def routed(usage: Usage, model: str, share: Decimal) -> tuple[Usage, Usage]:
     return _scaled(usage, 1 - share), _scaled(moved, share)
 
 
+def on_model(usage: Usage, model: str) -> Usage:
+    """The same tokens and tier on `model`, which is `id` or `provider/id`."""
+    return replace(usage, key=replace(usage.key, model=model, provider=None, region=None))
+
+
 def with_output_cap(usage: Usage, tokens: int) -> Usage:
     """At most `tokens` of output a request. Reasoning is generated first, and counts towards the cap.
 

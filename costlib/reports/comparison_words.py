@@ -8,6 +8,7 @@ from costlib.planning.comparison.drivers import blended_price
 from costlib.planning.comparison.evidence import MIN_TASKS, Evidence
 from costlib.planning.comparison.results import Comparison, Result
 from costlib.planning.comparison.scenario import Measured
+from costlib.planning.images.attachments import Attachments
 from costlib.planning.intervals import Interval
 from costlib.pricing.buckets import TITLES, Bucket
 from costlib.pricing.money import count, day_name, money, percent, plural
@@ -94,6 +95,7 @@ def assumptions(comparison: Comparison) -> list[str]:
         f"Figures that were not measured are your assumptions. Their ranges suppose that {margins}.": (
             any(not m.measured or (m.success_rate and not m.measured.success_range) for m in models)
         ),
+        f"A task reads {_attachments(scenario.attachments)}.": _attachments(scenario.attachments),
         f"Each tool call costs {money(scenario.tool_call_cost)}, one for every turn but the last.": (
             scenario.tool_call_cost
         ),
@@ -141,6 +143,15 @@ def money_range(interval: Interval | None, times: Decimal | int = 1) -> str:
     return f"{low} or more" if interval.high is None else f"{low} to {money(interval.high * times, compact=True)}"
 
 
+def _attachments(sent: Attachments | None) -> str:
+    if sent is None:
+        return ""
+    text = "typical text" if sent.page_characters is None else plural(sent.page_characters, "character")
+    pages = f"PDF pages ({count(sent.pdf_pages)}, each of {text})"
+    images = f"images ({count(sent.images)}, each {sent.image_width} × {sent.image_height} px)"
+    return " and ".join(words for words, many in ((pages, sent.pdf_pages), (images, sent.images)) if many)
+
+
 def _sample_size(name: str, logged: Measured) -> str:
     success = f" (success {share_range(logged.success_range)})" if logged.success_range else ""
     return f"{name}, {plural(logged.tasks, 'task')}{success}"
@@ -185,6 +196,13 @@ def _of_a_model(comparison: Comparison, result: Result) -> Iterator[str]:
     if (logged := model.measured) and abs(result.per_attempt - logged.cost_per_attempt) > result.per_attempt * _DRIFT:
         was = money(logged.cost_per_attempt)
         yield f"{model.name}: in the log an attempt cost {was}, at the prices, tiers and mix of calls of the time."
+    if model.tier:
+        yield f"{model.name}: priced at the {model.tier} tier."
+    if model.attachment_tokens:
+        seen = result.attached
+        span = f" ({count(seen.low)} to {count(seen.high)})" if seen and seen.low != seen.high else ""
+        basis = "by its own rule" if seen else "by your count"
+        yield f"{model.name}: images and PDF pages add {count(model.attachment_tokens)} tokens{span}, {basis}."
     yield from dict.fromkeys(f"{model.name}: {note}" for rate in attempt.rates for note in rate.notes)
     if len({rate.quoted(Bucket.INPUT) for rate in attempt.rates}) > 1:
         yield f"{model.name}: its later turns pay the long-context rate."

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from costlib.planning.jobs.engine import Estimate
-from costlib.planning.jobs.steps import BANDS
 from costlib.planning.jobs.what_if import Swing
+from costlib.planning.numbers import BANDS
 from costlib.pricing.money import money
 from costlib.reports.charts import FALL, RISE, Palette, figure, label, money_axis
 from costlib.reports.job_estimate import costs

@@ -6,9 +6,10 @@ from typing import Any
 
 from costlib.planning.jobs.engine import Estimate, PricedStep
 from costlib.planning.jobs.optimizer import OptimizerJob
-from costlib.planning.jobs.steps import BANDS, Band
+from costlib.planning.numbers import BANDS, Band
 from costlib.pricing.book import PriceBook
 from costlib.pricing.buckets import Bucket
+from costlib.pricing.corrections import STANDARD
 from costlib.pricing.money import count, day_name, money, price
 from costlib.reports.table import Column, Table
 
@@ -116,6 +117,8 @@ def _rate_notes(priced: PricedStep, book: PriceBook) -> Iterator[str]:
     rate, step = priced.rate, priced.step
     yield f"Rates are from {rate.source}{f', in force since {rate.since}' if rate.since else ''}."
     yield from rate.notes
+    if step.tier != STANDARD:
+        yield f"Priced at the {step.tier} tier."
     who = book.identify(step.model)
     if who.assumed:
         yield f"No provider is named, so {who.provider}'s price applies."
@@ -129,3 +132,5 @@ def _rate_notes(priced: PricedStep, book: PriceBook) -> Iterator[str]:
         yield f"Cached tokens cost {price(rate.quoted(Bucket.CACHE_READ))} per 1M. Any fee to write them is left out."
     if seen := priced.per_call[Bucket.INPUT_IMAGE]:
         yield f"Images and PDF pages add {count(seen)} tokens a call, by the rule that the Image tokens page shows."
+    if step.pdf_pages and step.page_characters is None:
+        yield "Each PDF page is taken to hold a typical amount of text. Scans and short pages may cost far less."

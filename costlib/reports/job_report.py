@@ -8,8 +8,9 @@ from typing import TypeVar
 from costlib.planning.jobs.engine import estimate
 from costlib.planning.jobs.measured import Usage
 from costlib.planning.jobs.optimizer import OptimizerJob
-from costlib.planning.jobs.steps import BANDS, Band, Job
+from costlib.planning.jobs.steps import Job
 from costlib.planning.jobs.what_if import fit_budget, model_search, sensitivity
+from costlib.planning.numbers import BANDS, Band
 from costlib.pricing.book import PriceBook
 from costlib.reports import job_estimate, job_what_if
 from costlib.reports.job_measured import Comparison

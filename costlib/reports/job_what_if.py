@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
-from costlib.planning.jobs.steps import BANDS, Band
 from costlib.planning.jobs.what_if import SWING, Fit, Swing
+from costlib.planning.numbers import BANDS, Band
 from costlib.pricing.money import count, money, percent
 from costlib.reports.job_estimate import BAND_COLUMNS
 from costlib.reports.table import Column, Table

@@ -20,7 +20,7 @@ from costlib.planning.comparison.task_labels import TaskLabels
 from costlib.readers.contract import ReadOptions
 from costlib.reports import comparison_tables, comparison_words
 from pages.widgets import access, display, filters, session
-from pages.widgets.comparison_fields import COMPARISONS
+from pages.widgets.job_handoff import COMPARISONS
 from pages.widgets.text import plain
 
 _LOG = "comparison:log"

@@ -8,12 +8,10 @@ import streamlit as st
 from pydantic import BaseModel, ValidationError
 from streamlit.delta_generator import DeltaGenerator
 
-from costlib.planning.comparison.scenario import WHOLE, Scenario, parse
-from pages.widgets.scenarios import Scenarios
+from costlib.planning.comparison.scenario import WHOLE, Scenario
+from pages.widgets.job_fields import Fields
 from pages.widgets.text import plain
 
-COMPARISONS = Scenarios("comparison", parse)
-Fields = dict[str, Any]
 Path = tuple[str | int, ...]
 
 

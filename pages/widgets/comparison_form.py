@@ -1,16 +1,21 @@
 """The form of a comparison: which models, what a failure costs, each model's task, and the levers."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from costlib.planning.comparison.scenario import MAX_MODELS, Candidate, Scenario
 from costlib.planning.comparison.what_if import USUAL
+from costlib.planning.images.attachments import Attachments
 from costlib.pricing.buckets import TITLES, Bucket
-from costlib.pricing.corrections import STANDARD, corrections
+from costlib.pricing.corrections import STANDARD
 from costlib.pricing.money import plural, price
 from costlib.pricing.own import TokenRates
 from costlib.reports.comparison_tables import TASK_TITLES
 from pages.widgets import session
-from pages.widgets.comparison_fields import COMPARISONS, Fields, Inputs
+from pages.widgets.comparison_fields import Inputs
+from pages.widgets.job_fields import Fields, attachment_inputs, price_date, tier_input
+from pages.widgets.job_handoff import COMPARISONS
 from pages.widgets.models import model_names
 from pages.widgets.text import plain
 
@@ -35,7 +40,8 @@ def choose_models(opened: Scenario, key: str) -> Scenario:
         wrap=True,
         width=600,
     )
-    return COMPARISONS.latest.choosing(names)
+    # Emptying the box shows the example, which must not cost the user the task that they came with.
+    return (opened if COMPARISONS.latest.illustrative and own else COMPARISONS.latest).choosing(names)
 
 
 def stakes(form: Inputs, start: Scenario) -> None:
@@ -58,9 +64,16 @@ def tasks(form: Inputs, start: Scenario) -> None:
     st.caption(
         _GUIDE + " New models all start with the same task: replace it with yours, or measure it." * start.is_assumed
     )
-    with st.grid(min(len(start.models), 3), min_column_width=290):
+    cards = st.grid(min(len(start.models), 3), min_column_width=290)
+    if start.is_assumed and len(start.models) > 1:
+        label = plain(f"Give every model the tokens and turns of {start.models[0].name}")
+        if st.button(label, icon=":material/content_copy:", type="tertiary"):
+            COMPARISONS.replace(start.with_one_task())
+    if not start.illustrative:
+        form.values["attachments"] = _attachments(start.attachments, form.key)
+    with cards:
         form.values["models"] = [
-            _card(form.part(model, f"model:{model.name}", "models", position), model)
+            _card(form.part(model, f"model:{model.name}", "models", position), model, form.values.get("attachments"))
             for position, model in enumerate(start.models)
         ]
     with st.grid(3, min_column_width=150):
@@ -73,9 +86,7 @@ def tasks(form: Inputs, start: Scenario) -> None:
         what = "How far off your assumptions may be. This sets the ranges."
         form.number("token_margin", "Tokens may be off by", percent=True, help=what)
         form.number("success_margin", "Success rates may be off by", percent=True, help=f"{what} In percentage points.")
-        day = f"{form.key}:priced_on"
-        st.session_state.setdefault(day, start.priced_on)
-        form.values["priced_on"] = st.date_input("Prices as of", None, key=day, help="Today, if left empty.")
+        form.values.update(price_date(start.priced_on, form.key))
 
 
 def levers(form: Inputs, start: Scenario) -> None:
@@ -93,20 +104,32 @@ def levers(form: Inputs, start: Scenario) -> None:
     form.values["levers"] = None if dict(USUAL) == dict(chosen) | inputs.values else inputs.fields
 
 
-def _card(inputs: Inputs, model: Candidate) -> Fields:
-    listed = session.book().rate(model.price_key, COMPARISONS.latest.priced_on)
+def _attachments(start: Attachments | None, key: str) -> Fields | None:
+    title = "PDF pages and images, which each model counts by its own rule"
+    with st.expander(title, bool(start), type="compact"), st.grid(6, min_column_width=125):
+        fields = attachment_inputs(start or Attachments(), f"{key}:attachments")
+    return fields if fields["pdf_pages"] or fields["images"] else None
+
+
+def _card(inputs: Inputs, model: Candidate, attachments: Fields | None) -> Fields:
+    # The widgets already hold the values that this run is about to read.
+    tier = st.session_state.get(f"{inputs.key}:tier", model.tier or STANDARD)
+    listed = session.book().rate(replace(model.price_key, tier=tier), COMPARISONS.latest.priced_on)
     with st.container(border=True, gap="xsmall"):
         st.markdown(f"**{plain(model.name)}**")
         if model.rates or not listed.effective:
             basis = "At your own rates" if model.rates else "Not in the price list. Give its rates below"
         else:
             basis = f"{price(listed.quoted(Bucket.INPUT))} in, {price(listed.quoted(Bucket.OUTPUT))} out per 1M"
+            basis += f", {tier} tier" if tier != STANDARD else ""
         logged = f" From {plural(model.measured.tasks, 'task')}." if model.measured else ""
         st.caption(plain(f"{basis}.{logged}"))
         inputs.number("success_rate", "Success rate", percent=True, placeholder="Not known")
         with st.grid(3, min_column_width=80, gap="xsmall"):
             for name, title in TASK_TITLES.items():
                 inputs.number(name, title, step=1.0 if name == "turns" else 50.0)
+        if attachments or model.attachment_tokens is not None:
+            inputs.number("attachment_tokens", "Tokens of pages and images", step=50.0, placeholder="By its own rule")
         with st.expander("More: caching, tier and rates", bool(model.model and not listed.effective), type="compact"):
             _more(inputs, model)
         inputs.places[inputs.path] = inputs.places[*inputs.path, "rates"] = st.empty()
@@ -118,8 +141,7 @@ def _more(inputs: Inputs, model: Candidate) -> None:
     inputs.switch("caching", "Uses prompt caching")
     rates = inputs.part(model.rates or TokenRates(), "rates", "rates")
     with st.grid(2, min_column_width=125, gap="xsmall"):
-        tiers = list(dict.fromkeys([model.tier or STANDARD, STANDARD, *corrections().tiers.contexts]))
-        tier = st.selectbox("Service tier", tiers, format_func=str.capitalize, key=f"{inputs.key}:tier")
+        tier = tier_input(model.tier or STANDARD, inputs.key)
         inputs.number("wrong_rate", "Wrong answers", percent=True, help="The share of accepted answers that are wrong.")
     st.caption("Your own rates, in dollars per million tokens:")
     with st.container(horizontal=True, gap="xsmall"):

@@ -11,6 +11,7 @@ from costlib.planning.images.items import MAX_FILE_MB, Item, read_item, typed_it
 from costlib.planning.images.quotes import Ranked, ranking, vision_models
 from costlib.planning.images.rules import detail_levels
 from pages.widgets import session
+from pages.widgets.job_fields import level_title
 from pages.widgets.models import pick_model
 
 EXAMPLE_MODEL = "openai/gpt-4o"
@@ -46,7 +47,7 @@ def ask() -> Inputs:
         detail = st.selectbox(
             "Detail",
             ["auto", *detail_levels()],
-            format_func=lambda level: level.replace("_", " ").replace("-", " ").capitalize(),
+            format_func=level_title,
             key="detail",
             bind="query-params",
             help="OpenAI's detail, or Gemini's media resolution. In the ranking, a model without it keeps its default.",
@@ -55,7 +56,7 @@ def ask() -> Inputs:
         volume = st.number_input(
             "Items a month", 1, MAX_VOLUME, 10_000, 1000, key="monthly", bind="query-params", width=170
         )
-        with st.popover("More"):
+        with st.popover("Qwen cap"):
             cap = st.number_input(
                 "Your host's cap on a Qwen image, in tokens", 4, 10**6, None, key="cap", bind="query-params"
             )

@@ -2,14 +2,13 @@
 
 import streamlit as st
 
-from costlib.planning.images.items import Content
 from costlib.planning.images.preview import preview
 from costlib.planning.images.quotes import Quote, VisionModel
 from costlib.planning.images.rules import AI_BUILDER
 from costlib.reports import image_charts, image_tables
 from pages.widgets import display
 from pages.widgets.image_inputs import Inputs
-from pages.widgets.job_handoff import open_with_images
+from pages.widgets.job_handoff import to_job
 from pages.widgets.text import plain
 
 
@@ -36,12 +35,4 @@ def show(model: VisionModel, inputs: Inputs, quotes: list[Quote]) -> None:
             display.notes(count.doubts)
         # AI Builder is billed in credits, which its own tab works out.
         if model.rule.id != AI_BUILDER:
-            _hand_over(model, content, inputs.volume)
-
-
-def _hand_over(model: VisionModel, content: Content, volume: int) -> None:
-    hint = "Add the prompt and the answer there." + (" It takes pages as A4 with typical text." * content.is_pdf)
-    if st.button("Use in a job estimate", icon=":material/calculate:", help=hint):
-        pages = len(content.sizes)
-        images, pdf_pages = (0, pages) if content.is_pdf else (pages, 0)
-        open_with_images(model.name, *content.usual_size, images, pdf_pages, volume, model.detail)
+            to_job(model, content, inputs.volume)

@@ -4,8 +4,9 @@ import streamlit as st
 
 from costlib.planning.jobs.kinds import KINDS, as_steps, example, job_from
 from costlib.planning.jobs.optimizer import OptimizerJob
-from costlib.planning.jobs.steps import Call, Job, Tools, numbers
+from costlib.planning.jobs.steps import Call, Job, Tools
 from costlib.planning.jobs.template import Template
+from costlib.planning.numbers import numbers
 from pages.widgets import job_files
 from pages.widgets.job_fields import Fields, model_input, number_inputs, price_date, tier_input
 from pages.widgets.job_handoff import JOBS
@@ -32,14 +33,16 @@ def template_form(start: Template, key: str) -> Fields:
             fields |= number_inputs(start, start.main, key, disabled=from_service)
         with st.grid(3, min_column_width=200):
             fields["models"] = {layer: _model(start, layer, key) for layer in start.layers}
+            # A tier can halve the total, so it is in sight. The optimizer runs on the standard one.
+            tiers = {} if optimizer else {layer: _tier(start, layer, key) for layer in start.per_call}
         files = st.container(horizontal=True, vertical_alignment="center")
         with st.expander("Tokens per call, tool costs and other assumptions", type="compact"):
-            fields["per_call"] = _per_call(start, key)
+            fields["per_call"] = {layer: call | tiers.get(layer, {}) for layer, call in _per_call(start, key).items()}
             st.markdown("**Calls, tools and prices**")
             with st.grid(4, min_column_width=170):
                 others = [name for name in numbers(type(start)) if name not in (*start.main, *numbers(Tools))]
                 fields |= number_inputs(start, [*others, *numbers(Tools)], key)
-                fields |= price_date(start, key)
+                fields |= price_date(start.priced_on, key)
             if st.button("Edit as steps", icon=":material/edit:", help="Change any step, or add your own."):
                 JOBS.replace_with(lambda: as_steps(JOBS.latest))
     if optimizer:
@@ -63,6 +66,11 @@ def _model(start: Template, layer: str, key: str) -> str | None:
     )
 
 
+def _tier(start: Template, layer: str, key: str) -> Fields:
+    label = f"Service tier for {start.title_of(layer).lower()}"
+    return {"tier": tier_input(start.per_call[layer].tier, f"{key}:{layer}", label)}
+
+
 def _per_call(start: Template, key: str) -> Fields:
     st.caption(plain(start.prompt_note))
     calls = {}
@@ -70,6 +78,4 @@ def _per_call(start: Template, key: str) -> Fields:
         st.markdown(f"**{plain(start.title_of(layer))}, per call**")
         with st.grid(4, min_column_width=170):
             calls[layer] = dict(call) | number_inputs(call, numbers(Call), f"{key}:{layer}")
-            if not isinstance(start, OptimizerJob):
-                calls[layer] |= tier_input(call, f"{key}:{layer}")
     return calls

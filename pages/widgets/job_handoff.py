@@ -1,20 +1,30 @@
-"""The job scenario that the Job estimate page shows, and the way for another page to open one there."""
+"""The scenarios of the planning pages, and the buttons that carry one page's result to the next."""
 
 import streamlit as st
 
-from costlib.planning.jobs.kinds import job_from, parse_job
-from pages.widgets import navigation
+from costlib.planning.comparison.scenario import parse
+from costlib.planning.images.items import Content
+from costlib.planning.images.quotes import VisionModel
+from costlib.planning.jobs.engine import Estimate
+from costlib.planning.jobs.handover import as_comparison, as_job, main_step
+from costlib.planning.jobs.kinds import parse_job
 from pages.widgets.scenarios import Scenarios
+from pages.widgets.text import plain
 
 JOBS = Scenarios("job", parse_job)
+COMPARISONS = Scenarios("comparison", parse)
 
 
-def open_with_images(
-    model: str, width: int, height: int, images: int, pdf_pages: int, calls: int, detail: str | None = None
-) -> None:
-    """Opens a job of `calls` calls, each with so many images of one size and so many PDF pages, and no text yet."""
-    size = {"images": images, "image_width": width, "image_height": height} if images else {}
-    step = {"name": "Reading images" if images else "Reading PDFs", "model": model, "calls": calls, "detail": detail}
-    step |= {"prompt_tokens": 0, "completion_tokens": 0, "pdf_pages": pdf_pages, **size}
-    JOBS.open(job_from({"kind": "steps", "steps": [step]}))
-    st.switch_page(navigation.script("job_estimate"))
+def to_job(model: VisionModel, content: Content, volume: int) -> None:
+    if st.button("Use in a job estimate", icon=":material/calculate:"):
+        JOBS.hand_over(as_job(model, content, volume), "job_estimate", "Now add the prompt and completion tokens.")
+
+
+def to_comparison(result: Estimate) -> None:
+    if not (step := main_step(result)):
+        return
+    title = result.job.title_of(step.name)
+    hint = f"Takes the tokens, pages, tier and volume of “{title}” to Model comparison."
+    if st.button("Compare models on it", icon=":material/compare_arrows:", help=plain(hint)):
+        done = f"The task is “{title}”, at the job's volume. Add the models to compare."
+        COMPARISONS.hand_over(as_comparison(result, step), "model_comparison", done)

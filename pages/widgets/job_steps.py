@@ -5,8 +5,17 @@ from itertools import count
 import streamlit as st
 
 from costlib.planning.jobs.kinds import job_from
-from costlib.planning.jobs.steps import MAX_STEPS, Call, Range, Step, StepList, numbers
-from pages.widgets.job_fields import Fields, model_input, number_inputs, price_date, tier_input
+from costlib.planning.jobs.steps import MAX_STEPS, Call, Step, StepList, Tools
+from costlib.planning.numbers import numbers
+from pages.widgets.job_fields import (
+    Fields,
+    attachment_inputs,
+    calls_inputs,
+    model_input,
+    number_inputs,
+    price_date,
+    tier_input,
+)
 from pages.widgets.job_handoff import JOBS
 
 _SIZE = ("prompt_tokens", "completion_tokens")
@@ -24,7 +33,7 @@ def steps_form(start: StepList, key: str) -> Fields:
     bar = st.container(horizontal=True, vertical_alignment="bottom")
     adding = bar.button("Add a step", icon=":material/add:", disabled=len(steps) >= MAX_STEPS)
     with bar:
-        fields = dict(start) | {"steps": steps} | price_date(start, key)
+        fields = dict(start) | {"steps": steps} | price_date(start.priced_on, key)
     if removed is not None:
         JOBS.replace_with(lambda: job_from(fields | {"steps": steps[:removed] + steps[removed + 1 :]}))
     if adding:
@@ -37,14 +46,11 @@ def _step(start: Step, key: str) -> Fields:
         fields: Fields = {"name": st.text_input("Step", start.name, 200, f"{key}:name")}
         fields["model"] = model_input("Model", start.model, f"{key}:model")
         fields |= number_inputs(start, _SIZE, key)
-        fields["calls"] = number_inputs(start.calls, numbers(Range), key)
-        fields |= tier_input(start, key)
-    more = st.expander("Caching, images, PDF pages and tools", bool(start.images or start.pdf_pages), type="compact")
+        fields["calls"] = calls_inputs(start.calls, key)
+        fields["tier"] = tier_input(start.tier, key)
+    more = st.expander("PDF pages, images, caching and tools", start.has_items, type="compact")
     with more, st.grid(4, min_column_width=170):
-        others = [name for name in numbers(Step) if name not in _SIZE]
-        fields |= number_inputs(start, others, key)
-        detail = st.text_input("Image detail", start.detail or "", 40, f"{key}:detail", placeholder="The default")
-    return fields | {"detail": detail.strip() or None}
+        return fields | attachment_inputs(start, key) | number_inputs(start, ("cache_share", *numbers(Tools)), key)
 
 
 def _next(steps: list[Fields]) -> Fields:

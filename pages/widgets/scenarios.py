@@ -8,7 +8,7 @@ import streamlit as st
 
 from costlib.documents import Document, from_link, to_link, to_yaml
 from costlib.errors import InputError
-from pages.widgets import display, session
+from pages.widgets import display, navigation, session
 from pages.widgets.text import plain
 
 D = TypeVar("D", bound=Document)
@@ -34,7 +34,7 @@ class Scenarios(Generic[D]):
         return state[f"{self.kind}:start"], f"{self.kind}:{state[f'{self.kind}:round']}"
 
     def open(self, scenario: D) -> None:
-        """Replaces the form's contents from the next run. Another page can hand over a scenario this way."""
+        """Replaces the form's contents from the next run."""
         state = st.session_state
         state[f"{self.kind}:start"] = state[f"{self.kind}:latest"] = scenario
         state[f"{self.kind}:round"] = state.get(f"{self.kind}:round", 0) + 1
@@ -60,6 +60,12 @@ class Scenarios(Generic[D]):
         st.session_state[f"{self.kind}:done"] = done
         self.replace(scenario)
 
+    def hand_over(self, scenario: D, page: str, done: str) -> None:
+        """Goes to `page`, which opens `scenario` and says `done`."""
+        self.open(scenario)
+        st.session_state[f"{self.kind}:done"] = done
+        st.switch_page(navigation.script(page))
+
     def controls(self, scenario: D | None) -> None:
         """Keeps `scenario`, the form as it now stands, in the URL, and draws the menu to save, open and share.
 
@@ -71,11 +77,12 @@ class Scenarios(Generic[D]):
         # A new key closes the menu once another scenario is open.
         key = f"{self.kind}:{state[f'{self.kind}:round']}:menu"
         with st.popover("Save, open or share", icon=":material/bookmark:", key=key), st.container(width=440):
-            self._saving(scenario, key)
-            self._opening(key)
             if scenario is not None:
                 state[f"{self.kind}:latest"] = scenario
                 self._sharing(scenario)
+                display.download("Download YAML", lambda: to_yaml(scenario), f"{self.kind}.yaml")
+            self._saving(scenario, key)
+            self._opening(key)
 
     @property
     def _folder(self) -> str:
@@ -107,7 +114,6 @@ class Scenarios(Generic[D]):
             self.replace_with(lambda: self.parse(file.getvalue(), file.name), f"Opened {file.name}.")
 
     def _sharing(self, scenario: D) -> None:
-        display.download("Download YAML", lambda: to_yaml(scenario), f"{self.kind}.yaml")
         link = to_link(scenario)
         if len(link) > MAX_LINK_CHARACTERS:
             st.query_params.pop(self.kind, None)
@@ -115,7 +121,7 @@ class Scenarios(Generic[D]):
             return
         if st.query_params.get(self.kind) != link:
             st.query_params[self.kind] = link
-        st.caption("This link opens the scenario as it stands:")
+        st.caption("To share the scenario as it stands, copy this link:")
         st.code(f"{st.context.url or ''}?{self.kind}={link}", language=None)
 
     def _linked(self) -> D | None:

@@ -70,6 +70,13 @@ def test_steps_can_be_added_and_removed(app):
     assert estimated(app) == "$0.714"
 
 
+def test_one_box_changes_the_calls_of_a_step(open_page):
+    step = {"name": "s", "model": "gpt-4o", "calls": 1000, "prompt_tokens": 1000, "completion_tokens": 100}
+    app = open_page("job_estimate", job=to_link(job_from({"kind": "steps", "steps": [step]})))
+    find(app.number_input, "Expected calls").set_value(5000).run()
+    assert [metric.value.replace("\\", "") for metric in app.metric[:3]] == ["$15.00"] * 3
+
+
 def test_a_scenario_is_saved_opened_and_deleted(app, workspace):
     find(app.text_input, "Scenario name").set_value("Q3/pilot")
     find(app.button, "Save").click().run()

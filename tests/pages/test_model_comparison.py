@@ -2,7 +2,7 @@ import pytest
 
 from costlib.documents import to_link
 from costlib.ledger.importing import import_files
-from costlib.planning.comparison.scenario import example
+from costlib.planning.comparison.scenario import Scenario, example
 
 LOG = "timestamp,model,task_id,input_tokens,output_tokens,outcome\n" + "".join(
     f"2026-07-01T10:00:00Z,{model},t{n},{1000 + n},100,{n % 4 > 0}\n" for model in ("gpt-4o", "o3") for n in range(20)
@@ -40,6 +40,20 @@ def test_real_models_are_compared_per_attempt_until_they_have_success_rates(app)
     for box, rate in zip(labelled(app.number_input, "Success rate, %"), (100, 2), strict=True):
         box.set_value(rate)
     assert "openai/gpt-4o costs 55% less per success" in verdict(app.run())
+
+
+def test_a_task_is_typed_once(app):
+    app.multiselect[0].set_value(["openai/gpt-4o", "openai/o3"]).run()
+    labelled(app.number_input, "Prompt")[0].set_value(9000).run()
+    next(button for button in app.button if button.label.startswith("Give every model")).click().run()
+    assert [box.value for box in labelled(app.number_input, "Prompt")] == [9000, 9000]
+
+
+def test_emptying_the_models_keeps_the_task(open_page):
+    task = {"models": [{"model": "gpt-4o", "prompt_tokens": 700, "answer_tokens": 0}], "attachments": {"pdf_pages": 2}}
+    app = open_page("model_comparison", comparison=to_link(Scenario.model_validate(task)))
+    app.multiselect[0].set_value([]).run()
+    assert "$0.00122 per attempt" in verdict(app.multiselect[0].set_value(["google/gemini-2.5-flash"]).run())
 
 
 def test_a_model_with_no_list_price_takes_rates_in_place(app):

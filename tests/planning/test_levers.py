@@ -28,9 +28,8 @@ def test_caching_never_makes_or_loses_tokens():
     assert (cached.prompt, cached.quantities[Bucket.CACHE_WRITE]) == (MILLION, 200_000)
 
 
-def test_a_routed_share_is_priced_at_the_other_provider(cost):
-    stays, moved = levers.routed(SUMMED, "gpt-4o", Decimal("0.25"))
-    assert (cost(stays), cost(moved)) == (Decimal("24.75"), Decimal("5.5"))
+def test_another_model_is_priced_at_its_own_provider(cost):
+    assert cost(levers.on_model(SUMMED, "gpt-4o")) == 22
 
 
 def test_reasoning_counts_towards_the_cap():

@@ -71,7 +71,7 @@ class TaskPricer:
         return self._listed(replace(turn.key, prompt_tokens=edges[band - 1] + 1 if band else 0))
 
     def _turns(self, candidate: Candidate, length: int, pulled: Levers) -> list[Usage]:
-        history, cached = candidate.prompt_tokens, candidate.prompt_tokens * self.scenario.shared_prompt
+        history, cached = candidate.first_input, candidate.prompt_tokens * self.scenario.shared_prompt
         turns = []
         for number in range(1, length + 1):
             last = number == length

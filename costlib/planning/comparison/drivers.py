@@ -15,7 +15,7 @@ from costlib.pricing.money import count, money
 # The fields of a model that each driver stands for.
 _OF_AN_ATTEMPT = {
     "Price": ("model", "provider", "tier", "region", "rates"),
-    "Tokenizer": ("prompt_tokens", "tool_result_tokens"),
+    "Tokenizer": ("prompt_tokens", "attachment_tokens", "tool_result_tokens"),
     "Verbosity": ("answer_tokens", "tool_call_tokens"),
     "Turns": ("turns",),
     "Reasoning": ("reasoning_tokens",),
@@ -111,7 +111,7 @@ def _values(comparison: Comparison, result: Result) -> dict[str, tuple[Decimal, 
     )
     return {
         "Price": (price, f"{money(price)} per million tokens, input and output blended"),
-        "Tokenizer": (model.prompt_tokens, f"{count(model.prompt_tokens)} tokens for the prompt"),
+        "Tokenizer": (model.first_input, f"{count(model.first_input)} tokens for the prompt"),
         "Verbosity": (model.answer_tokens, f"{count(model.answer_tokens)} tokens in the answer"),
         "Turns": (model.turns, f"{count(model.turns)} a task"),
         "Reasoning": (overhead, f"{count(model.reasoning_tokens)} tokens a turn; output is {count(overhead)}× as long"),

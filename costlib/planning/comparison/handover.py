@@ -18,7 +18,7 @@ def from_evidence(scenario: Scenario, evidence: Evidence) -> Scenario:
     if not samples:
         names = ", ".join(sample.model for sample in evidence.samples)
         raise InputError(f"No measured model has both a price and a task that succeeded: {names}.")
-    return scenario.with_models([_candidate(sample, evidence) for sample in samples])
+    return scenario.with_models([_candidate(sample, evidence) for sample in samples], attachments=None)
 
 
 def from_token_counts(scenario: Scenario, counts: Mapping[str, int]) -> Scenario:

@@ -1,15 +1,16 @@
 """What each model costs per attempt, per success and per month, and which one wins."""
 
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from costlib.errors import InputError
 from costlib.planning.comparison.attempt import Attempt, TaskPricer
 from costlib.planning.comparison.scenario import Candidate, Measured, Scenario
 from costlib.planning.intervals import Interval
+from costlib.planning.numbers import Range, or_today
 from costlib.pricing.book import PriceBook
 from costlib.pricing.money import money
+from costlib.pricing.rate import Rate
 
 MAX_TASK_COST = 10**9
 
@@ -27,6 +28,8 @@ class Result:
     range: Interval
     per_month: Decimal
     clears_bar: bool
+    # The tokens of its images and PDF pages, where its rule counted them.
+    attached: Range | None
 
     @property
     def name(self) -> str:
@@ -103,12 +106,13 @@ class Comparison:
 
 
 def compare(scenario: Scenario, book: PriceBook) -> Comparison:
-    pricer = TaskPricer(scenario, book, scenario.priced_on or datetime.now(UTC).date())
-    attempts = [(candidate, pricer.attempt(candidate)) for candidate in scenario.models]
-    priced = [(candidate, attempt, attempt.cost) for candidate, attempt in attempts if attempt.cost is not None]
-    by_success = bool(priced) and all(candidate.success_rate for candidate, _, _ in priced)
-    results = [_result(scenario, by_success, *row) for row in priced]
-    return Comparison(pricer, by_success, results, [pair for pair in attempts if pair[1].cost is None])
+    pricer = TaskPricer(scenario, book, or_today(scenario.priced_on))
+    attempts = [_attempted(pricer, candidate) for candidate in scenario.models]
+    priced = [(model, attempt, attempt.cost, seen) for model, attempt, seen in attempts if attempt.cost is not None]
+    by_success = bool(priced) and all(model.success_rate for model, *_ in priced)
+    results = [_result(pricer, by_success, *row) for row in priced]
+    unpriced = [(model, attempt) for model, attempt, _ in attempts if attempt.cost is None]
+    return Comparison(pricer, by_success, results, unpriced)
 
 
 def per_success(scenario: Scenario, attempt: Decimal, success: Decimal, wrong: Decimal) -> Decimal:
@@ -123,15 +127,31 @@ def saving(cost: Decimal, before: Decimal) -> Decimal:
     return 1 - cost / before if before else Decimal(0)
 
 
-def _result(scenario: Scenario, by_success: bool, candidate: Candidate, attempt: Attempt, price: Decimal) -> Result:
-    success = candidate.success_rate
+def _attempted(pricer: TaskPricer, candidate: Candidate) -> tuple[Candidate, Attempt, Range | None]:
+    """A model that cannot count the attachments is unpriced, since part of the work would look cheap."""
+    attachments, seen = pricer.scenario.attachments, None
+    if attachments and attachments.has_items and candidate.attachment_tokens is None:
+        try:
+            seen = attachments.tokens_on(candidate.model or candidate.name, pricer.book)
+        except InputError as error:
+            refusal = Rate(None, notes=(str(error), "Give their tokens yourself."))
+            return candidate, replace(pricer.attempt(candidate), cost=None, rates=(refusal,)), None
+        candidate = candidate.model_copy(update={"attachment_tokens": seen.expected})
+    return candidate, pricer.attempt(candidate), seen
+
+
+def _result(
+    pricer: TaskPricer, by_success: bool, candidate: Candidate, attempt: Attempt, price: Decimal, seen: Range | None
+) -> Result:
+    scenario, success = pricer.scenario, candidate.success_rate
     finished = per_success(scenario, price, success, candidate.wrong_rate) if success else None
     if max(price, finished or 0) > MAX_TASK_COST:
         raise InputError(f"{candidate.name}: one task would cost over {money(MAX_TASK_COST, compact=True)}.")
     cost = finished if by_success and finished is not None else price
-    spread = _success_range(scenario, candidate, price) if by_success else _attempt_range(scenario, candidate, price)
+    prices = _attempt_range(pricer, candidate, price, seen)
+    spread = _success_range(scenario, candidate, price, prices) if by_success else prices
     clears_bar = not success or success >= (scenario.quality_bar or 0)
-    return Result(candidate, attempt, price, finished, cost, spread, cost * scenario.tasks_per_month, clears_bar)
+    return Result(candidate, attempt, price, finished, cost, spread, cost * scenario.tasks_per_month, clears_bar, seen)
 
 
 def _as_measured(scenario: Scenario, by_success: bool) -> bool:
@@ -147,20 +167,23 @@ def _repriced(bounds: tuple[Decimal, Decimal | None] | None, logged: Measured, p
     return Interval(low * scale, high and high * scale)
 
 
-def _attempt_range(scenario: Scenario, candidate: Candidate, price: Decimal) -> Interval:
+def _attempt_range(pricer: TaskPricer, candidate: Candidate, price: Decimal, seen: Range | None) -> Interval:
     if logged := candidate.measured:
         return _repriced(logged.attempt_range, logged, price)
-    margin = (price - (candidate.turns - 1) * scenario.tool_call_cost) * scenario.token_margin
-    return Interval(price - margin, price + margin)
+    ends = [price, price]
+    if seen:
+        sized = (candidate.model_copy(update={"attachment_tokens": tokens}) for tokens in (seen.low, seen.high))
+        ends = [pricer.attempt(model).cost or Decimal(0) for model in sized]
+    tools, margin = (candidate.turns - 1) * pricer.scenario.tool_call_cost, pricer.scenario.token_margin
+    return Interval(ends[0] - (ends[0] - tools) * margin, ends[1] + (ends[1] - tools) * margin)
 
 
-def _success_range(scenario: Scenario, candidate: Candidate, price: Decimal) -> Interval:
+def _success_range(scenario: Scenario, candidate: Candidate, price: Decimal, prices: Interval) -> Interval:
     logged, success = candidate.measured, candidate.success_rate or Decimal(1)
     if logged and logged.per_success_range and _as_measured(scenario, by_success=True):
         return _repriced(logged.per_success_range, logged, price)
     assumed = (max(success - scenario.success_margin, Decimal(0)), min(success + scenario.success_margin, Decimal(1)))
     rates = (logged and logged.success_range) or assumed
-    prices = _attempt_range(scenario, candidate, price)
     corners = [
         None
         if attempt is None or (scenario.on_failure == "retry" and not rate)

@@ -1,13 +1,14 @@
 """A comparison as the page saves it and `costlib compare` reads it."""
 
 from collections.abc import Mapping, Sequence
-from datetime import date
 from decimal import Decimal
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
 from costlib.documents import Document, from_yaml, rules, validate
+from costlib.planning.images.attachments import Attachments
+from costlib.planning.numbers import PriceDay
 from costlib.pricing.own import TokenRates
 from costlib.pricing.rate import PriceKey
 
@@ -19,7 +20,8 @@ WHOLE = "1 (100%)"
 # The same for every model, so that it says nothing about any of them.
 _STARTING_TASK: dict[str, Any] = {"prompt_tokens": 2000, "answer_tokens": 500}
 TASK_FIELDS = ("prompt_tokens", "answer_tokens", "reasoning_tokens", "turns", "tool_call_tokens", "tool_result_tokens")
-_REPRICING = {"rates", "tier", "caching"}
+_REPRICING = {"rates", "tier", "caching", "attachment_tokens"}
+_INHERITED = {*TASK_FIELDS, "tier", "caching"}
 
 
 def _between(low: str | int, high: int, rule: str = "") -> AfterValidator:
@@ -61,6 +63,8 @@ class Candidate(Document):
     region: str | None = None
     rates: TokenRates | None = None
     prompt_tokens: Tokens
+    # Of the images and PDF pages. With none, the model's own rule counts the scenario's `attachments`.
+    attachment_tokens: Tokens | None = None
     turns: Annotated[Decimal, _between(1, MAX_TURNS)] = Decimal(1)
     tool_call_tokens: Tokens = Decimal(0)
     tool_result_tokens: Tokens = Decimal(0)
@@ -98,6 +102,10 @@ class Candidate(Document):
     def price_key(self) -> PriceKey:
         return PriceKey(self.model, self.provider, self.tier, self.region)
 
+    @property
+    def first_input(self) -> Decimal:
+        return self.prompt_tokens + (self.attachment_tokens or 0)
+
     def still_measured(self, fields: Mapping[str, Any]) -> Measured | None:
         """What is left of its measurement once it has these `fields`: a figure that is typed over is an assumption."""
         changed = {name for name, value in fields.items() if value != getattr(self, name)}
@@ -132,7 +140,8 @@ class Scenario(Document):
     # How far off the figures that were not measured may be.
     token_margin: Share = Decimal("0.1")
     success_margin: Share = Decimal("0.05")
-    priced_on: Annotated[date, Field(ge=date(2015, 1, 1), le=date(2100, 1, 1))] | None = None
+    priced_on: PriceDay | None = None
+    attachments: Attachments | None = None
     levers: Levers | None = None
     models: Annotated[tuple[Candidate, ...], Field(max_length=MAX_MODELS)]
 
@@ -159,20 +168,27 @@ class Scenario(Document):
         """Neither the example nor measured, so its figures are the user's to give."""
         return not (self.illustrative or any(model.measured for model in self.models))
 
-    def with_models(self, models: Sequence[Candidate], *, illustrative: bool = False) -> "Scenario":
+    def with_models(self, models: Sequence[Candidate], **changes: Any) -> "Scenario":
         routable = self.levers and self.levers.route_to in [candidate.name for candidate in models]
         levers = self.levers if routable else self.levers and self.levers.model_copy(update={"route_to": None})
-        return self.model_copy(update={"models": tuple(models), "illustrative": illustrative, "levers": levers})
+        return self.model_copy(update={"models": tuple(models), "illustrative": False, "levers": levers} | changes)
+
+    def with_one_task(self) -> "Scenario":
+        """Every model with the first one's tokens and turns."""
+        task = self.models[0].model_dump(include=set(TASK_FIELDS))
+        return self.with_models([m.model_copy(update=task | {"measured": m.still_measured(task)}) for m in self.models])
 
     def choosing(self, names: Sequence[str]) -> "Scenario":
         """With the models so named, or with none the example's.
 
         A new one gets the task that the user has described, never a success rate or the example's figures.
         """
+        if not names and self.illustrative:
+            return self
         if not names:
-            return self if self.illustrative else self.with_models(example().models, illustrative=True)
+            return self.with_models(example().models, illustrative=True, attachments=None)
         known = {} if self.illustrative else {candidate.name: candidate for candidate in self.models}
-        described = (model.model_dump(include=set(TASK_FIELDS)) for model in known.values() if model.model)
+        described = (model.model_dump(include=_INHERITED) for model in known.values() if model.model)
         task = next(described, _STARTING_TASK)
         return self.with_models([known.get(name) or validate(Candidate, {"model": name, **task}) for name in names])
 

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 
 from costlib.errors import InputError
 from costlib.planning import credits
-from costlib.planning.images.count import ImageCount, Refused, total
+from costlib.planning.images.count import ImageCount, total
 from costlib.planning.images.items import Content, Item
 from costlib.planning.images.rules import AI_BUILDER, DEFAULT, Rule, all_rules, detail_levels, rule_for
 from costlib.planning.images.smaller import Smaller, smaller_size
@@ -101,9 +101,7 @@ class VisionModel:
     def _count(self, content: Content) -> ImageCount:
         if not content.is_pdf:
             return total((count_image(self.rule, size, self.detail), n) for size, n in Counter(content.sizes).items())
-        if count := count_pdf(self.rule, content.sizes, content.characters, self.detail):
-            return count
-        raise Refused("No PDF rule is known for this model.")
+        return count_pdf(self.rule, content.sizes, content.characters, self.detail)
 
 
 @dataclass(frozen=True)

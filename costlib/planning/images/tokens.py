@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
 
 from costlib.errors import InputError
 from costlib.planning.images.count import ImageCount, Refused, Working, total
@@ -13,21 +12,14 @@ from costlib.planning.images.rules import Doubt, Rule, rule_for, settings
 from costlib.pricing.book import PriceBook
 
 POINTS_PER_INCH = 72
-_catalogue_book = cache(PriceBook)
 
 
 def image_tokens(
     model: str, width: int, height: int, detail: str | None = None, *, book: PriceBook | None = None
 ) -> ImageCount | None:
     """None means no known rule. A detail level or a size that the provider rejects is an `InputError`."""
-    rule = rule_for(model, book or _catalogue_book())
+    rule = rule_for(model, book or PriceBook())
     return count_image(rule, Size(width, height), detail) if rule else None
-
-
-def pdf_page_tokens(model: str, detail: str | None = None, *, book: PriceBook | None = None) -> ImageCount | None:
-    """One A4 page with a typical amount of text. None means no known rule. Give `book` for the user's aliases."""
-    rule = rule_for(model, book or _catalogue_book())
-    return count_pdf(rule, [settings().papers["a4"]], None, detail) if rule else None
 
 
 def count_image(rule: Rule, size: Size, detail: str | None = None) -> ImageCount:
@@ -42,10 +34,10 @@ def count_image(rule: Rule, size: Size, detail: str | None = None) -> ImageCount
     return _ranged(working, others)
 
 
-def count_pdf(rule: Rule, pages: Sequence[Size], characters: int | None, detail: str | None) -> ImageCount | None:
+def count_pdf(rule: Rule, pages: Sequence[Size], characters: int | None, detail: str | None) -> ImageCount:
     """Pages are in points. With `characters` unknown, each holds a typical amount of text."""
     if rule.pdf is None:
-        return None
+        raise Refused("No PDF rule is known for this model.")
     pdf, level = rule.pdf, rule.level(detail, pdf=True)
     formula = (pdf.levels or rule.levels)[level]
 

@@ -2,19 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import date
 from decimal import Decimal
 
 from costlib.errors import InputError
-from costlib.planning.images.tokens import image_tokens, pdf_page_tokens
-from costlib.planning.jobs.steps import BANDS, Band, Job, Step
+from costlib.planning.jobs.steps import Job, Step
+from costlib.planning.numbers import BANDS, Band, or_today
 from costlib.pricing import buckets
 from costlib.pricing.book import PriceBook
 from costlib.pricing.buckets import INPUTS, Bucket
 from costlib.pricing.rate import PriceKey, Rate
 
 NO_MODEL = "No model is chosen."
-NO_IMAGE_RULE = "No rule is known for how this model counts the tokens of images or PDF pages."
 
 
 @dataclass(frozen=True)
@@ -68,32 +67,28 @@ class Estimate:
 
 
 def estimate(job: Job, book: PriceBook) -> Estimate:
-    day, steps = price_day(job), job.plan()
+    day, steps = or_today(job.priced_on), job.plan()
     return Estimate(job, day, {band: [price_step(step, band, book, day) for step in steps] for band in BANDS})
-
-
-def price_day(job: Job) -> date:
-    return job.priced_on or datetime.now(UTC).date()
 
 
 def price_step(step: Step, band: Band, book: PriceBook, day: date) -> PricedStep:
     try:
-        seen, refusal = _image_tokens(step, band, book), NO_IMAGE_RULE
+        seen, refusal = step.tokens_on(step.model or "", book).at(band), None
     except InputError as error:
-        # The provider rejects this size or detail level. The other steps still have a price.
-        seen, refusal = None, str(error)
+        # The other steps still have a price.
+        seen, refusal = Decimal(0), str(error)
     cached = step.prompt_tokens * step.cache_share
     per_call = {
         Bucket.INPUT: step.prompt_tokens - cached,
         Bucket.CACHE_READ: cached,
-        Bucket.INPUT_IMAGE: seen or Decimal(0),
+        Bucket.INPUT_IMAGE: seen,
         Bucket.OUTPUT: step.completion_tokens,
         Bucket.REQUESTS: Decimal(1),
     }
     # The long-context band is that of one call's prompt.
-    key = PriceKey(step.model, tier=step.tier, prompt_tokens=int(step.prompt_tokens + (seen or 0)))
+    key = PriceKey(step.model, tier=step.tier, prompt_tokens=int(step.prompt_tokens + seen))
     rate = book.rate(key, day) if step.model else Rate(None, notes=(NO_MODEL,))
-    if seen is None and rate.effective is not None:
+    if refusal and rate.effective is not None:
         rate = Rate(None, notes=(refusal,))
     return PricedStep(step, step.calls.at(band), per_call, rate)
 
@@ -109,17 +104,3 @@ def total(steps: Sequence[PricedStep]) -> Decimal | None:
 def known_sum(amounts: Iterable[Decimal | int | None]) -> Decimal | None:
     known = [amount for amount in amounts if amount is not None]
     return Decimal(sum(known)) if known else None
-
-
-def _image_tokens(step: Step, band: Band, book: PriceBook) -> Decimal | None:
-    """Of one call's images and pages. An uncertain rule gives its low end to the Minimum, its high to the Maximum."""
-    model, size = step.model or "", (step.image_width or 0, step.image_height or 0)
-    items = [(step.pdf_pages, pdf_page_tokens(model, step.detail, book=book))] if step.pdf_pages else []
-    if step.images:
-        items.append((step.images, image_tokens(model, *size, step.detail, book=book)))
-    tokens = Decimal(0)
-    for quantity, each in items:
-        if each is None:
-            return None
-        tokens += quantity * {"low": each.low, "expected": each.tokens, "high": each.high}[band]
-    return tokens

@@ -6,8 +6,9 @@ from typing import ClassVar, Literal
 from pydantic import Field
 
 from costlib.documents import Document
-from costlib.planning.jobs.steps import Few, Name, Range, Step
+from costlib.planning.jobs.steps import Step
 from costlib.planning.jobs.template import Template
+from costlib.planning.numbers import Few, Name, Range
 from costlib.pricing.money import count
 
 Layer = Literal["agent", "judge", "reflection"]

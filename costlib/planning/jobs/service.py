@@ -7,7 +7,7 @@ from pydantic import AliasChoices, BaseModel, Field
 from costlib.documents import MAX_DOCUMENT_BYTES, validate
 from costlib.errors import InputError
 from costlib.planning.jobs.optimizer import OptimizerJob, ServiceEstimate
-from costlib.planning.jobs.steps import Amount
+from costlib.planning.numbers import Amount
 from costlib.readers.usage.optimizer import LAYERS
 
 

@@ -5,7 +5,8 @@ from typing import Any, ClassVar, Self
 from pydantic import Field, model_validator
 
 from costlib.documents import Document, rules
-from costlib.planning.jobs.steps import Call, Job, Name, Range, Step, Tools
+from costlib.planning.jobs.steps import Call, Job, Step, Tools
+from costlib.planning.numbers import Name, Range
 from costlib.pricing.corrections import Sourced
 
 NO_ROWS = "rows: give the number of rows in the dataset, or count them from its file. No size is assumed."
@@ -46,7 +47,8 @@ class Template(Tools, Job):
     @model_validator(mode="before")
     @classmethod
     def _has_rows(cls, given: Any) -> Any:
-        if "rows" in cls.model_fields and isinstance(given, dict) and not given.get("rows"):
+        # YAML reads `rows: yes` as True, which would count as one row.
+        if "rows" in cls.model_fields and isinstance(given, dict) and (not (rows := given.get("rows")) or rows is True):
             raise ValueError(NO_ROWS)
         return given
 

@@ -9,10 +9,11 @@ from typing import TypeVar
 
 from costlib.documents import Document
 from costlib.errors import InputError
-from costlib.planning.jobs.engine import Estimate, estimate, price_day, price_step, total
+from costlib.planning.jobs.engine import Estimate, estimate, price_step, total
 from costlib.planning.jobs.optimizer import OptimizerJob
-from costlib.planning.jobs.steps import BANDS, Band, Job, Range, Step, limits, numbers
+from costlib.planning.jobs.steps import Job, Step
 from costlib.planning.jobs.template import Template
+from costlib.planning.numbers import BANDS, Band, Range, limits, numbers, or_today
 from costlib.pricing.book import PriceBook
 
 SWING = Decimal("0.2")
@@ -81,14 +82,14 @@ def model_search(job: OptimizerJob, book: PriceBook) -> dict[str, dict[Band, Dec
     for model in job.search_models:
         tried = agent.model_copy(update={"model": model, "calls": rest})
         steps = [agent.model_copy(update={"calls": baseline}), tried, *others]
-        priced = price_step(tried, "expected", book, price_day(job)).rate.effective is not None
+        priced = price_step(tried, "expected", book, or_today(job.priced_on)).rate.effective is not None
         costs[model] = {band: _pricer(job, book, band)(steps) if priced else None for band in BANDS}
     return dict(sorted(costs.items(), key=lambda item: (item[1]["expected"] is None, item[1]["expected"] or 0)))
 
 
 def _pricer(job: Job, book: PriceBook, band: Band) -> Callable[[list[Step]], Decimal | None]:
     """Prices lists of steps, and each distinct step once."""
-    priced = cache(lambda step: price_step(step, band, book, price_day(job)))
+    priced = cache(lambda step: price_step(step, band, book, or_today(job.priced_on)))
     return lambda steps: total([priced(step) for step in steps])
 
 
@@ -118,6 +119,7 @@ def _variants(job: Job, factor: Decimal) -> Iterator[tuple[str, list[Step]]]:
 def _moved(document: D, factor: Decimal) -> Iterator[tuple[str, D]]:
     for name, field in numbers(type(document)).items():
         if value := getattr(document, name):
-            # Part of a candidate or a row makes sense on average, but an image rule needs whole pixels.
+            # Part of a candidate or a row makes sense on average, but an image rule needs whole numbers.
             moved = min(value * factor, Decimal(limits(field)[1]))
-            yield str(field.title), document.model_copy(update={name: round(moved) if "image_" in name else moved})
+            whole = field.annotation == int | None
+            yield str(field.title), document.model_copy(update={name: round(moved) if whole else moved})

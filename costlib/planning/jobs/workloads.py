@@ -6,8 +6,10 @@ from typing import ClassVar, Literal
 
 from pydantic import Field
 
-from costlib.planning.jobs.steps import Few, Range, Share, Step, Tokens
+from costlib.planning.images.attachments import PageText
+from costlib.planning.jobs.steps import Step
 from costlib.planning.jobs.template import Template
+from costlib.planning.numbers import Few, Range, Share, Tokens
 from costlib.pricing.money import count, percent
 
 
@@ -19,6 +21,9 @@ class _Retried(Template):
 
     def with_retries(self, calls: int) -> Range:
         return Range.of(1, 1 + self.retry_share, 1 + max(self.retry_share, self.most_retry_share)).times(calls)
+
+    def tasks(self, step: Step) -> Decimal:
+        return step.calls.low
 
     def assumptions(self) -> list[str]:
         most = max(self.retry_share, self.most_retry_share)
@@ -47,7 +52,7 @@ class Evaluation(_Retried):
         return [self.step("agent", runs), *scoring]
 
 
-class Extraction(_Retried):
+class Extraction(PageText, _Retried):
     title = "Document extraction"
     subject = "Extracting these documents"
     layers: ClassVar[Mapping[str, str]] = {"extraction": "Extracting"}
@@ -60,7 +65,8 @@ class Extraction(_Retried):
     pages: Few = Field(title="PDF pages per document", description="0 if documents are sent as text, in the prompt.")
 
     def plan(self) -> list[Step]:
-        return [self.step("extraction", self.with_retries(self.documents), pdf_pages=self.pages)]
+        calls = self.with_retries(self.documents)
+        return [self.step("extraction", calls, pdf_pages=self.pages, page_characters=self.page_characters)]
 
 
 class Chat(Template):

@@ -6,7 +6,7 @@ from costlib.errors import InputError
 from costlib.planning.images.count import Refused
 from costlib.planning.images.geometry import Size
 from costlib.planning.images.rules import all_rules, rule_for
-from costlib.planning.images.tokens import count_image, count_pdf, image_tokens, pdf_page_tokens
+from costlib.planning.images.tokens import count_image, count_pdf, image_tokens
 from costlib.pricing.book import PriceBook
 from costlib.pricing.own import OwnPrices
 
@@ -100,7 +100,6 @@ def test_a_name_in_any_spelling_finds_its_rule(book, name, rule):
 )
 def test_a_near_name_has_no_rule(book, name):
     assert image_tokens(name, 100, 100, book=book) is None
-    assert pdf_page_tokens(name, book=book) is None
 
 
 def test_an_alias_takes_its_models_rule(catalogue):
@@ -156,7 +155,7 @@ def test_a_hosts_cap_replaces_the_doubt_about_it(book):
     ],
 )
 def test_a_typical_pdf_page(book, model, detail, expected):
-    count = pdf_page_tokens(model, detail, book=book)
+    count = count_pdf(rule_for(model, book), [A4], None, detail)
     assert (count.low, count.tokens, count.high) == expected
 
 
@@ -165,7 +164,8 @@ def test_a_pdf_is_its_pages_and_its_text_where_that_is_charged(book):
     assert count_pdf(rule_for("ai-builder", book), pages, 6000, None).tokens == 1105 + 765 + 1105
     count = count_pdf(rule_for("gpt-4o", book), pages, 6000, None)
     assert (count.low, count.tokens, count.high) == (1200, 2975 + 1500, 2975 + 2000)
-    assert pdf_page_tokens("pixtral-12b", book=book) is None
+    with pytest.raises(InputError, match="No PDF rule"):
+        count_pdf(rule_for("pixtral-12b", book), pages, None, None)
 
 
 @pytest.mark.parametrize("rule", all_rules(), ids=lambda rule: rule.id)

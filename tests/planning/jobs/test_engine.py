@@ -4,10 +4,9 @@ import pytest
 
 from costlib.documents import from_link, to_link
 from costlib.errors import InputError
-from costlib.planning.images.tokens import pdf_page_tokens
 from costlib.planning.jobs.engine import estimate
 from costlib.planning.jobs.kinds import KINDS, as_steps, example, job_from, parse_job
-from costlib.planning.jobs.steps import BANDS
+from costlib.planning.numbers import BANDS
 
 IMAGE = {"images": 2, "image_width": 1024, "image_height": 1024}
 
@@ -31,11 +30,8 @@ def test_prices_a_step(steps, book, step, cost):
 
 
 def test_an_uncertain_page_count_widens_the_range(steps, book):
-    page, result = pdf_page_tokens("gpt-4o", book=book), estimate(steps({"pdf_pages": 3}), book)
-    assert page.low < page.high
-    assert [result.cost(band) for band in BANDS] == [
-        3 + Decimal("0.006") * tokens for tokens in (page.low, page.tokens, page.high)
-    ]
+    result = estimate(steps({"pdf_pages": 3}), book)
+    assert [result.cost(band) for band in BANDS] == [3 + Decimal("0.006") * tokens for tokens in (1500, 3355, 4105)]
 
 
 @pytest.mark.parametrize(

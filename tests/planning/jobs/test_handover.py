@@ -1,0 +1,52 @@
+from decimal import Decimal
+
+from costlib.planning.comparison.results import compare
+from costlib.planning.comparison.scenario import Scenario
+from costlib.planning.images.geometry import Size
+from costlib.planning.images.items import Content
+from costlib.planning.images.quotes import VisionModel
+from costlib.planning.jobs.engine import estimate
+from costlib.planning.jobs.handover import as_comparison, as_job, main_step
+from costlib.planning.jobs.kinds import job_from
+from costlib.reports import comparison_words, job_estimate
+
+EXTRACTION = {"kind": "extraction", "documents": 1000, "pages": 2, "models": {"extraction": "gpt-4o"}}
+
+
+def handed_over(job, book):
+    result = estimate(job, book)
+    return as_comparison(result, main_step(result))
+
+
+def test_a_pdf_costs_the_same_as_a_job_as_it_did_alone(book):
+    model, pdf = VisionModel.named("gpt-4o", book), Content((Size(612, 792),) * 3, is_pdf=True, characters=1200)
+    assert estimate(as_job(model, pdf, 1000), book).cost() == model.quote(pdf).cost * 1000 == Decimal("5.19")
+
+
+def test_the_dearest_step_costs_the_same_in_a_comparison(steps, book):
+    job = steps({}, {"pdf_pages": 2, "cache_share": 0.5})
+    assert compare(handed_over(job, book), book).winner.per_month == Decimal("15.92")
+    assert estimate(job, book).cost() == 3 + Decimal("15.92")
+
+
+def test_each_model_counts_the_pages_by_its_own_rule_at_the_same_tier(book):
+    scenario = handed_over(job_from(EXTRACTION), book).choosing(["gpt-4o", "gemini-2.5-flash"])
+    results = compare(scenario, book).results
+    assert [(r.attempt.input_tokens, r.candidate.tier) for r in results] == [(7510, "batch"), (1316, "batch")]
+    assert scenario.tasks_per_month == 1000
+    # Text alone at one end, and full pages at the other, each with the margin on tokens.
+    assert results[0].range == (Decimal("0.00567"), Decimal("0.012661"))
+
+
+def test_a_model_with_no_rule_is_unpriced_until_it_has_a_count(book):
+    def compared(**given):
+        model = {"model": "groq/llama-3.1-8b-instant", "prompt_tokens": 100, "answer_tokens": 0, **given}
+        return compare(Scenario.model_validate({"attachments": {"pdf_pages": 1}, "models": [model]}), book)
+
+    assert "No rule is known" in comparison_words.cautions(compared())[0]
+    assert compared(attachment_tokens=900).winner.per_attempt == Decimal("0.001")
+
+
+def test_a_tier_is_among_the_assumptions(book):
+    notes = job_estimate.assumptions(estimate(job_from(EXTRACTION), book), book)
+    assert "gpt-4o: Priced at the batch tier." in notes
