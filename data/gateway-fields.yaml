@@ -8,3 +8,5 @@ fields:
                     principal, service_account]
   caller: *identity
   api_key: [api_key_id, api_key_name, api_key_alias, key_alias, user_api_key_alias]
+# The fields of a bill line that stand in too, on a line with no tag of the field's own name.
+on_bills: {project: [account], agent: [principal], caller: [principal], api_key: [resource]}

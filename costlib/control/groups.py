@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from typing import Literal
 
 from costlib import sql
 from costlib.control.policy.document import UNMATCHED, Policy, Rule
@@ -20,10 +21,15 @@ Columns = Callable[[str], Sequence[str]]
 
 class StandIns(Sourced):
     fields: dict[str, tuple[str, ...]]
+    on_bills: dict[str, tuple[Literal["account", "resource", "principal"], ...]]
 
 
 def stand_ins() -> dict[str, tuple[str, ...]]:
     return rules(StandIns, "gateway-fields.yaml").fields
+
+
+def bill_stand_ins() -> Mapping[str, Sequence[str]]:
+    return rules(StandIns, "gateway-fields.yaml").on_bills
 
 
 def group_sql(policy: Policy, columns: Columns, catalogue: Catalogue) -> str:
@@ -62,7 +68,7 @@ def labels_of(field: str) -> list[str]:
     return list(dict.fromkeys([field, *stand_ins().get(field, ())]))
 
 
-def _is_wildcard(value: str) -> bool:
+def is_wildcard(value: str) -> bool:
     return "*" in value or "?" in value
 
 
@@ -79,7 +85,7 @@ def _usage_columns(ledger: Ledger, field: str) -> list[str]:
 
 def _spellings(field: str, values: Sequence[str | None], catalogue: Catalogue) -> list[str | None]:
     """A provider also goes by the catalogue's id: `bedrock` is `aws`."""
-    named = [value for value in values if field == "provider" and value and not _is_wildcard(value)]
+    named = [value for value in values if field == "provider" and value and not is_wildcard(value)]
     return [*values, *filter(None, (names.provider_id(catalogue, value) for value in named))]
 
 
@@ -93,7 +99,7 @@ def _among(columns: Sequence[str], values: Sequence[str | None]) -> str:
 def _tests(column: str, values: Iterable[str]) -> list[str]:
     exact, tests = [], []
     for value in values:
-        if _is_wildcard(value):
+        if is_wildcard(value):
             pattern = re.sub(r"[\\%_]", r"\\\g<0>", value).replace("*", "%").replace("?", "_")
             tests.append(f"{column} LIKE lower({sql.text(pattern)}) ESCAPE '\\'")
         else:

@@ -24,15 +24,18 @@ class Capture:
     fault: str | None
 
 
-def captures(ledger: Ledger, policy: Policy) -> list[Capture]:
+def captures(ledger: Ledger, policy: Policy, on_bills: Sequence[Rule | None] = ()) -> list[Capture]:
+    """`on_bills` are the rules that match some line of a bill, so nothing is wrong with them."""
     numbers = [str(n) for n in range(len(policy.rules))]
     expression = first_match(policy.rules, numbers, usage_columns(ledger), ledger.book.catalogue)
     rows = ledger.with_dimension(Derived(_RULE, expression, labels_needed(policy))).totals([_RULE])
     usage = {row.key[_RULE]: row for row in rows}
-    return [
-        Capture(rule, usage.get(number), None if number in usage else _fault(ledger, rule, policy.rules[: int(number)]))
-        for number, rule in zip(numbers, policy.rules, strict=True)
-    ]
+    found = []
+    for place, rule in enumerate(policy.rules):
+        own, earlier = usage.get(str(place)), policy.rules[:place]
+        is_used = own or (rule in on_bills and rule not in earlier)
+        found.append(Capture(rule, own, None if is_used else _fault(ledger, rule, earlier)))
+    return found
 
 
 def unmatched(ledger: Ledger, policy: Policy, by: str) -> list[Totals]:

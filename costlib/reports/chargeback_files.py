@@ -6,26 +6,30 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from costlib.control.chargeback.closing import Chargeback
 from costlib.control.chargeback.statement import Line
+from costlib.control.reconciliation.result import Reconciliation
 from costlib.pricing.money import count, money, percent
 from costlib.reports import chargeback_tables as tables
+from costlib.reports import reconciliation_tables
 from costlib.reports.one_pager import KeyFigure, Notes, Section, one_pager
 from costlib.reports.table import Table
 from costlib.reports.workbook import workbook
 
 
-def sheets(chargeback: Chargeback) -> dict[str, Table]:
-    statement = chargeback.statement
+def sheets(chargeback: Chargeback, reconciliation: Reconciliation | None = None) -> dict[str, Table]:
+    statement, assumptions = chargeback.statement, tables.assumptions(chargeback)
+    notes = [["Reconciliation", note] for note in _reconciliation_notes(reconciliation)] if reconciliation else []
     return {
         "By group": tables.by_group(statement),
         "By cost centre": tables.by_cost_centre(statement),
         "Detail": tables.detail(statement),
         **({"Since closing": tables.differences(chargeback)} if chargeback.differences else {}),
-        "Assumptions": tables.assumptions(chargeback),
+        **(_reconciliation_sheets(reconciliation) if reconciliation else {}),
+        "Assumptions": Table(assumptions.columns, [*assumptions.rows, *notes]),
     }
 
 
-def month_end_workbook(chargeback: Chargeback) -> bytes:
-    return workbook(sheets(chargeback), f"Chargeback for {tables.caption(chargeback)}")
+def month_end_workbook(chargeback: Chargeback, reconciliation: Reconciliation | None = None) -> bytes:
+    return workbook(sheets(chargeback, reconciliation), f"Chargeback for {tables.caption(chargeback)}")
 
 
 def team_statement(chargeback: Chargeback, line: Line) -> str:
@@ -64,3 +68,26 @@ def team_statements(chargeback: Chargeback) -> bytes:
                 f"{chargeback.statement.month:%Y-%m}-{number:02}-{name}.html", team_statement(chargeback, line)
             )
     return out.getvalue()
+
+
+def _reconciliation_sheets(result: Reconciliation) -> dict[str, Table]:
+    """Each currency that was billed has its own."""
+    found, totals = {}, result.totals()
+    for currency, total in totals.items():
+        suffix = f", {currency}" if len(totals) > 1 else ""
+        found[f"Reconciliation{suffix}"] = reconciliation_tables.waterfall(total, currency)
+        by = ["provider", "model", "kind"]
+        found[f"Bill differences{suffix}"] = reconciliation_tables.differences(result, by, currency)
+    return found
+
+
+def _reconciliation_notes(result: Reconciliation) -> list[str]:
+    if not result.rows:
+        return ["No day of this month has both a bill and logs, so there is nothing to reconcile.", *result.notices]
+    return [
+        reconciliation_tables.coverage(result),
+        "It is as of this download, in the bill's currency and before amortising, so its total can differ from the "
+        "one charged.",
+        *(reconciliation_tables.drift_sentence(result, currency) for currency in result.totals()),
+        *result.notices,
+    ]

@@ -7,7 +7,8 @@ from decimal import Decimal
 from costlib.control.chargeback.allocation import METHODS
 from costlib.control.chargeback.closing import Chargeback
 from costlib.control.chargeback.statement import Line, Statement, priced_sum
-from costlib.control.policy.document import UNMATCHED, SharedCost
+from costlib.control.groups_bills import Matched, by_currency
+from costlib.control.policy.document import UNMATCHED, Rule, SharedCost
 from costlib.pricing.currency import OwnExchangeRate
 from costlib.pricing.money import count, money, percent, plural
 from costlib.reports.table import NO_VALUE, Column, Table
@@ -45,8 +46,9 @@ def status(chargeback: Chargeback) -> str:
 def caption(chargeback: Chargeback) -> str:
     """What every statement says of itself."""
     statement = chargeback.statement
-    exchange = f" {statement.exchange}." if statement.exchange.origin else ""
-    return f"{statement.month:%B %Y}, UTC. Basis: {statement.basis}. {status(chargeback)}.{exchange}"
+    exchange = "".join(f" {rate}." for rate in statement.conversions)
+    zone = "" if statement.is_billed else ", UTC"
+    return f"{statement.month:%B %Y}{zone}. Basis: {statement.basis}. {status(chargeback)}.{exchange}"
 
 
 def by_group(statement: Statement) -> Table:
@@ -104,16 +106,17 @@ def drift(chargeback: Chargeback) -> str:
     change = sum((row.change for row in chargeback.differences), Decimal(0))
     moved = f"{money(abs(change), chargeback.statement.currency)} {'more' if change > 0 else 'less'}"
     effect = f"this month would now cost {moved}" if change else "cost would now fall on other groups"
-    return f"With later rates, rules or imports, {effect}. The closed statement stands."
+    other = "" if chargeback.basis_now == chargeback.statement.basis else f" Basis now: {chargeback.basis_now}."
+    return f"With later rates, rules or imports, {effect}.{other} The closed statement stands."
 
 
 def terms(chargeback: Chargeback) -> list[list[str]]:
     statement = chargeback.statement
     return [
-        ["Month", f"{statement.month:%B %Y}, in UTC."],
+        ["Month", f"{statement.month:%B %Y}, {'as invoiced' if statement.is_billed else 'in UTC'}."],
         ["Basis", f"{statement.basis}."],
         ["Status", f"{status(chargeback)}."],
-        ["Currency", f"{statement.exchange if statement.exchange.origin else statement.currency}."],
+        ["Currency", f"{'; '.join(map(str, statement.conversions)) or statement.currency}."],
         ["Rounding", ROUNDING],
     ]
 
@@ -124,6 +127,15 @@ def assumptions(chargeback: Chargeback) -> Table:
         rows.append(["Left out", f"{count(statement.unpriced_tokens)} tokens have no price, and are not charged."])
     rows += [["Open at closing", item] for item in (chargeback.closing.open_items if chargeback.closing else ())]
     return Table([Column("Subject"), Column("Assumption")], rows + [["Note", note] for note in statement.notes])
+
+
+def with_billed(table: Table, rules: Sequence[Rule], matched: Sequence[Matched]) -> Table:
+    """The table of `rules`, with what each matches on the bills in each currency."""
+    currencies = list(by_currency(matched))
+    sums = [by_currency(line for line in matched if line.rule == rule) for rule in rules]
+    columns = [Column(f"On bills, {currency}", "money", currency, missing="") for currency in currencies]
+    rows = [[*row, *map(own.get, currencies)] for row, own in zip(table.rows, sums, strict=True)]
+    return Table([*table.columns, *columns], rows)
 
 
 def splits(rows: Sequence[SharedCost]) -> Table:

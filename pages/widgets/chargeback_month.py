@@ -3,7 +3,11 @@
 import streamlit as st
 
 from costlib.control.chargeback import closing
+from costlib.control.chargeback.basis import Basis
+from costlib.control.chargeback.billed import BilledMonths
 from costlib.control.chargeback.closing import Chargeback
+from costlib.control.policy.document import Policy
+from costlib.control.reconciliation.reconcile import reconcile
 from costlib.ledger.ledger import Ledger
 from costlib.ledger.periods import month_of
 from costlib.ledger.receipts import undecided
@@ -14,15 +18,15 @@ from pages.widgets import display, remedies, session
 from pages.widgets.text import plain
 
 
-def workbook(chargeback: Chargeback) -> None:
-    name = f"chargeback-{chargeback.statement.month:%Y-%m}.xlsx"
-    display.download(
-        "Download the workbook",
-        lambda: chargeback_files.month_end_workbook(chargeback),
-        name,
-        mime=MIME,
-        type="primary",
-    )
+def workbook(ledger: Ledger, billed: BilledMonths, policy: Policy, chargeback: Chargeback) -> None:
+    month = chargeback.statement.month
+
+    def content() -> bytes:
+        rates, has_bill = policy.chargeback.exchange_rates, billed.lines(month)
+        result = reconcile(ledger, billed.bills, month_of(month), exchange_rates=rates) if has_bill else None
+        return chargeback_files.month_end_workbook(chargeback, result)
+
+    display.download("Download the workbook", content, f"chargeback-{month:%Y-%m}.xlsx", mime=MIME, type="primary")
 
 
 def team_statements(chargeback: Chargeback) -> None:
@@ -40,7 +44,7 @@ def team_statements(chargeback: Chargeback) -> None:
     display.table(chargeback_tables.of_team(statement, line), f"Statement of {line.group}")
 
 
-def close_or_reopen(ledger: Ledger, chargeback: Chargeback) -> None:
+def close_or_reopen(ledger: Ledger, billed: BilledMonths, basis: Basis, chargeback: Chargeback) -> None:
     month = chargeback.statement.month
     if chargeback.closing:
         st.markdown(plain(f"{chargeback_tables.status(chargeback)}. Later changes show as differences."))
@@ -51,17 +55,18 @@ def close_or_reopen(ledger: Ledger, chargeback: Chargeback) -> None:
             st.rerun()
         return
     st.markdown("Closing freezes this statement. Later rates, rules or imports then show as differences.")
-    if unsettled := closing.open_items(ledger, month):
+    if unsettled := closing.open_items(ledger, billed, basis):
         st.warning("\n".join(["Still open:", *(f"- {plain(item)}" for item in unsettled)]))
-        remedies.unpriced(ledger.by_line(Selection(*month_of(month))))
+        usage = ledger.by_line(Selection(*month_of(month)))
+        remedies.unpriced([(line, totals) for line, totals in usage if line.rate.provider not in basis.billed])
         for overlap in undecided(ledger):
             remedies.overlap(ledger, overlap)
     else:
-        st.success("All of the month's usage has a price, and no import is held out.", icon=":material/check:")
+        st.success("All that is charged has a price, and no import is held out.", icon=":material/check:")
     # The key holds the statement as shown, so that a click never freezes figures that no one has seen.
     key = f"close:{hash(chargeback.statement)}"
     if st.button(
         f"Close {month:%B %Y}{' anyway' if unsettled else ''}", key, type="primary", disabled=not session.can_edit()
     ):
-        closing.close(ledger.workspace, chargeback.statement, unsettled)
+        closing.close(ledger.workspace, chargeback.statement, unsettled, has_bill=bool(billed.lines(month)))
         st.rerun()

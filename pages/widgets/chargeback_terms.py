@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from costlib.control.chargeback.allocation import METHODS
+from costlib.control.chargeback.basis import Basis
 from costlib.control.policy import edits
 from costlib.control.policy.document import Policy, SharedCost
 from costlib.documents import validate
@@ -66,7 +67,7 @@ def shared_costs(policy: Policy) -> None:
         form.buttons(edits.set_shared, shared)
 
 
-def currency(policy: Policy, month: date) -> None:
+def currency(policy: Policy, basis: Basis) -> None:
     terms, codes = policy.chargeback, currencies(policy.chargeback.currency)
     chosen = st.selectbox(
         "Reporting currency",
@@ -82,9 +83,9 @@ def currency(policy: Policy, month: date) -> None:
     st.caption("A month is converted at the European Central Bank's rate for its last day, unless you give your own.")
     if terms.exchange_rates:
         display.table(chargeback_tables.exchange_rates(terms.exchange_rates), "Your exchange rates")
-    if chosen != USD:
+    if foreign := [code for code in dict.fromkeys([chosen, *basis.currencies]) if code != USD]:
         with st.container(border=True):
-            _own_rate(policy, month)
+            _own_rate(policy, basis.month, foreign)
 
 
 def _shares(groups: list[str], old: SharedCost, key: str) -> dict[str, object]:
@@ -104,10 +105,12 @@ def _shares(groups: list[str], old: SharedCost, key: str) -> dict[str, object]:
     return {group: policy_editing.share(percentage) for group, percentage in typed.items() if percentage}
 
 
-def _own_rate(policy: Policy, month: date) -> None:
+def _own_rate(policy: Policy, month: date, foreign: list[str]) -> None:
     rates = {f"{rate.currency} from {rate.start or 'the start'}": rate for rate in policy.chargeback.exchange_rates}
     form = policy_editing.form("rate", rates)
-    code = form.old.currency if form.old else policy.chargeback.currency
+    code = form.old.currency if form.old else foreign[0]
+    if len(foreign) > 1 and not form.old:
+        code = st.selectbox("Currency", foreign, key=f"{form.key}:currency", width=120)
     with st.container(horizontal=True):
         given = float(form.old.per_usd) if form.old else None
         per_usd = st.number_input(f"{code} for one US dollar", 0.0, value=given, format="%g", key=f"{form.key}:rate")

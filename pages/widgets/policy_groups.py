@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from costlib.control import groups_review
+from costlib.control import groups_bills, groups_review
 from costlib.control.groups import GROUP, stand_ins
 from costlib.control.policy import edits
 from costlib.control.policy.document import Policy, Rule
@@ -13,9 +13,9 @@ from costlib.documents import validate
 from costlib.errors import InputError
 from costlib.ledger.ledger import Ledger
 from costlib.pricing.money import count, money
-from costlib.reports import budget_tables
+from costlib.reports import budget_tables, chargeback_tables
 from costlib.reports.table import NO_VALUE, title
-from pages.widgets import display, policy_editing, session
+from pages.widgets import chargeback_bills, display, policy_editing, session
 from pages.widgets.text import plain
 
 LARGEST = 6
@@ -24,26 +24,31 @@ LARGEST = 6
 def editor(ledger: Ledger, policy: Policy) -> None:
     """`ledger` is without the policy's groups, since a rule may match a label that is itself called “group”."""
     if policy.rules:
-        st.caption("The first rule that matches gives a request its group.")
-        display.table(budget_tables.captures(groups_review.captures(ledger, policy)), "Rules")
+        st.caption(
+            "The first rule that matches gives a request, or a line of a bill, its group. Figures are for all months."
+        )
+        matched = chargeback_bills.billed(policy).matched
+        table = budget_tables.captures(groups_review.captures(ledger, policy, [line.rule for line in matched]))
+        display.table(chargeback_tables.with_billed(table, policy.rules, matched), "Rules")
     with st.container(border=True):
         _rule_form(ledger, policy)
-    _unmatched(ledger, policy)
+    if ledger.lines:
+        _unmatched(ledger, policy)
 
 
 def _rule_form(ledger: Ledger, policy: Policy) -> None:
     form = policy_editing.form("rule", {f"{r.group}: {budget_tables.matching(r)}": r for r in policy.rules})
-    old = form.old.match if form.old else {groups_review.owner_label(ledger): ()}
+    old = form.old.match if form.old else {groups_review.owner_label(ledger) if ledger.lines else "account": ()}
     with st.container(horizontal=True):
         group = st.text_input("Group name", form.old.group if form.old else "", key=f"{form.key}:group", width=240)
         fields = st.multiselect(
             "Match on",
-            list(dict.fromkeys([*old, *ledger.dimensions, *stand_ins()])),
+            list(dict.fromkeys([*old, *ledger.dimensions, *stand_ins(), *chargeback_bills.fields()])),
             list(old),
             title,
             key=f"{form.key}:fields",
             placeholder="Nothing: catch everything else",
-            help="A request must match every one of these.",
+            help="All of these must match. A bill has an account, a resource, a principal and its tags.",
         )
     match = {field: _values(ledger, field, old.get(field, ()), f"{form.key}:is:{field}") for field in fields}
 
@@ -63,7 +68,7 @@ def _values(ledger: Ledger, field: str, old: tuple[str | None, ...], key: str) -
     known = [value or NO_VALUE for value in groups_review.values(ledger, field)]
     chosen = st.multiselect(
         plain(f"{title(field)} is"),
-        list(dict.fromkeys(given + known)),
+        list(dict.fromkeys(given + known + chargeback_bills.values(field))),
         given,
         key=key,
         accept_new_options=True,
@@ -80,8 +85,10 @@ def _preview(ledger: Ledger, policy: Policy, old: Rule | None, rule: Callable[[]
         return  # Saving says what is missing.
     capture = groups_review.captures(ledger, draft)[draft.rules.index(new)]
     usage = capture.usage
-    took = usage and f"This rule captures {count(usage.tokens, compact=True)} tokens: {money(usage.cost)}."
-    st.caption(plain(took or capture.fault or ""))
+    took = f"This rule captures {count(usage.tokens, compact=True)} tokens: {money(usage.cost)}." if usage else ""
+    billed = groups_bills.amounts(line for line in chargeback_bills.billed(draft).matched if line.rule == new)
+    on_bills = billed and f"It matches {billed} on the bills."
+    st.caption(plain(f"{took} {on_bills}".strip() or capture.fault or ""))
 
 
 def _unmatched(ledger: Ledger, policy: Policy) -> None:

@@ -3,6 +3,7 @@ import pytest
 from costlib.control.policy import stored
 from costlib.ledger.workspace import PRICES
 from costlib.pricing.own import OwnPrices, OwnRate
+from tests.control.chargeback.test_billed import BILL, paid
 from tests.control.policy.policies import ledger_of, policy, teams
 from tests.pages.test_budgets import LOG, click, figures, named
 
@@ -54,3 +55,31 @@ def test_closing_lists_what_is_open_then_freezes_the_statement(chargeback, works
     app.checkbox[0].check().run()
     click(app, "Reopen June 2026")
     assert figures(app)["Total"] == "$5.50"
+
+
+def test_the_bill_is_the_basis_until_the_logs_are_chosen_and_a_closed_month_keeps_the_choice(
+    open_page, workspace, write
+):
+    ledger_of(workspace, write, LOG, [BILL, paid(14)])
+    app = open_page("chargeback", chargeback="Close the month")
+    assert figures(app)["Total"] == "$14.00"
+    named(app.selectbox, "Basis").select("Logged usage").run()
+    click(app, "Close June 2026 anyway")
+    app = open_page("chargeback")
+    assert (figures(app)["Total"], len(app.warning)) == ("$7.00", 0)
+    named(app.selectbox, "Basis").select("The bill").run()
+    assert "7.00 more" in app.warning[0].value
+
+
+def test_a_bill_alone_takes_a_rate_for_its_currency_and_a_rule_on_its_fields(open_page, workspace, write):
+    ledger_of(workspace, write, [BILL, paid(8, resource="chat", currency="AED"), paid(4, currency="AED")])
+    app = open_page("chargeback", chargeback="Rules")
+    named(app.number_input, "AED for one US dollar").set_value(4.0)
+    click(app, "Add rate")
+    named(app.text_input, "Group name").set_value("help")
+    named(app.multiselect, "Match on").set_value(["resource"]).run()
+    assert named(app.multiselect, "Resource is").options == ["chat"]
+    named(app.multiselect, "Resource is").set_value(["chat"]).run()
+    assert any("matches AED 8.00 on the bills" in caption.value for caption in app.caption)
+    click(app, "Add rule")
+    assert (figures(app)["Charged to groups"], figures(app)["Unallocated"]) == ("$2.00", "$1.00")

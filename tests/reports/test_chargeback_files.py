@@ -9,8 +9,10 @@ from python_calamine import CalamineWorkbook
 from costlib.control.chargeback.allocation import allocate
 from costlib.control.chargeback.basis import Basis, Charge
 from costlib.control.chargeback.closing import Chargeback
+from costlib.control.reconciliation.reconcile import reconcile
 from costlib.reports import chargeback_files
-from tests.control.policy.policies import policy, teams
+from tests.control.chargeback.test_billed import BILL, LOGS, Books, M, paid, used
+from tests.control.policy.policies import ledger_of, policy, teams
 
 ODD = "=1+1 <b>/../x"
 
@@ -61,3 +63,15 @@ def test_each_team_gets_a_statement_of_its_own_that_names_the_basis(chargeback):
     assert "&lt;b&gt;" in odd
     assert "<b>" not in odd
     assert "support" not in odd
+
+
+def test_the_workbook_reconciles_each_currency_apart(workspace, write):
+    bill = [BILL, paid(3), paid(1, "", "Tax"), paid(5, currency="EUR", seller="Microsoft")]
+    ledger_of(workspace, write, bill, [LOGS, used("a", M), used("b", M, provider="azure")])
+    books = Books(workspace, policy(rules=teams("a", "b")))
+    result = reconcile(books.ledger, books.billed.bills)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(chargeback_files.month_end_workbook(books.chargeback(), result)))
+    rows = book.get_sheet_by_name("Reconciliation, USD", load_merged_cells=False).to_python()
+    assert (rows[3][:2], rows[-1][:2]) == (["Our estimate", 2], ["Billed", 4])
+    assert all(words in rows[0][0] for words in ("Basis: The bill", "1 EUR = "))
+    assert "Bill differences, EUR" in book.sheet_names

@@ -9,8 +9,9 @@ from costlib.control.groups import GROUP, with_groups
 from costlib.control.policy.document import UNMATCHED, Policy
 from costlib.ledger.ledger import Ledger
 from costlib.ledger.periods import month_of
+from costlib.ledger.rates import Line
 from costlib.ledger.receipts import import_notices, pricing_notices
-from costlib.ledger.selection import Selection
+from costlib.ledger.selection import Selection, Totals
 from costlib.pricing.currency import USD
 
 AT_LIST_PRICES = "Logged usage at list prices"
@@ -27,8 +28,11 @@ class Charge:
     amount: Decimal | None
     # None where the basis knows no other price than `amount`.
     list_amount: Decimal | None = None
-    tokens: int = 0
+    # None where they are not counted.
+    tokens: int | None = 0
     unpriced_tokens: int = 0
+    # None for the basis's own.
+    currency: str | None = None
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,14 @@ class Basis:
     currency: str
     charges: Sequence[Charge]
     notes: Sequence[str] = ()
+    # The providers that are charged from their bills.
+    billed: frozenset[str] = frozenset()
+    # Those of the notes that say what the bills do not cover.
+    gaps: Sequence[str] = ()
+
+    @property
+    def currencies(self) -> list[str]:
+        return list(dict.fromkeys([self.currency, *(charge.currency for charge in self.charges if charge.currency)]))
 
 
 def logged_usage(ledger: Ledger, policy: Policy, month: date) -> Basis:
@@ -51,10 +63,13 @@ def logged_usage(ledger: Ledger, policy: Policy, month: date) -> Basis:
     ]
     usage = ledger.by_line(Selection(*days))
     at_list = all(line.rate.effective == line.rate.listed for line, _ in usage)
-    notes = [
+    return Basis(AT_LIST_PRICES if at_list else AT_OWN_RATES, days[0], USD, charges, usage_notes(ledger, usage))
+
+
+def usage_notes(ledger: Ledger, usage: list[tuple[Line, Totals]]) -> list[str]:
+    return [
         "Tokens times rates is an estimate, not an invoice.",
         f"List prices are from {ledger.book.catalogue.version}, as in force at the time of use.",
         *import_notices(ledger),
         *pricing_notices(usage),
     ]
-    return Basis(AT_LIST_PRICES if at_list else AT_OWN_RATES, days[0], USD, charges, notes)

@@ -8,6 +8,7 @@ from decimal import Decimal
 
 from costlib.control.chargeback.allocation import allocate
 from costlib.control.chargeback.basis import Basis
+from costlib.control.chargeback.billed import BilledMonths
 from costlib.control.chargeback.statement import Statement
 from costlib.control.policy.document import Policy
 from costlib.documents import Document
@@ -17,7 +18,6 @@ from costlib.ledger.ledger import Ledger
 from costlib.ledger.receipts import damage_notices, describe, undecided
 from costlib.ledger.selection import Selection
 from costlib.ledger.workspace import Workspace
-from costlib.pricing.currency import exchange_rate
 from costlib.pricing.money import count
 
 FOLDER = "closed-months"
@@ -28,6 +28,8 @@ class Closing(Document):
     closed_at: datetime
     # What was still unsettled then.
     open_items: tuple[str, ...] = ()
+    # The month had a bill and was closed on its logs, so that bill is no later difference.
+    passed_over_bill: bool = False
 
 
 class _Month(Document):
@@ -52,57 +54,67 @@ class Chargeback:
     statement: Statement
     closing: Closing | None = None
     differences: Sequence[Difference] = ()
+    # The basis of the differences.
+    basis_now: str | None = None
 
 
 def chargeback(workspace: Workspace, basis: Basis, policy: Policy) -> Chargeback:
-    closing = workspace.load(_Month, _name(basis.month), FOLDER).closing
+    closing = closing_of(workspace, basis.month)
     if not closing:
         return Chargeback(allocate(basis, policy))
-    # At the closed exchange rate, so that a difference is never a mere change of currency.
-    exchange = closing.statement.exchange
-    if exchange.source != basis.currency:
-        last_day = periods.month_of(basis.month)[1]
-        exchange = exchange_rate(basis.currency, exchange.target, last_day, policy.chargeback.exchange_rates)
-    return Chargeback(closing.statement, closing, _differences(closing.statement, allocate(basis, policy, exchange)))
+    differences = _differences(closing.statement, allocate(basis, policy, closing.statement))
+    return Chargeback(closing.statement, closing, differences, basis.name)
+
+
+def closing_of(workspace: Workspace, month: date) -> Closing | None:
+    return workspace.load(_Month, _name(month), FOLDER).closing
 
 
 def closed_months(workspace: Workspace) -> list[date]:
     return [date.fromisoformat(f"{name}-01") for name in workspace.names(FOLDER)]
 
 
-def months(ledger: Ledger) -> list[date]:
-    """Those with usage or a closed statement, latest first."""
+def months(ledger: Ledger, billed: BilledMonths) -> list[date]:
+    """Those with usage, a bill or a closed statement, latest first."""
     used = (date.fromisoformat(f"{row.key['month']}-01") for row in ledger.totals(["month"]))
-    return sorted({*used, *closed_months(ledger.workspace)}, reverse=True)
+    return sorted({*used, *billed.months(), *closed_months(ledger.workspace)}, reverse=True)
 
 
-def latest_whole_month(ledger: Ledger) -> date:
-    """The month that is likely to be due: the last that the usage covers to its end, or failing that the last."""
-    known, period = months(ledger), ledger.period()
-    return next((month for month in known if period and periods.month_of(month)[1] <= period[1]), known[0])
+def latest_whole_month(ledger: Ledger, billed: BilledMonths) -> date:
+    """The month that is likely to be due: the last that usage or a bill covers to its end, or else the last begun."""
+    known = months(ledger, billed)
+    end = max(filter(None, [*(ledger.period() or ()), billed.last_day()]), default=date.max)
+    return max(known, key=lambda month: (periods.month_of(month)[1] <= end, month <= end))
 
 
-def open_items(ledger: Ledger, month: date) -> list[str]:
+def open_items(ledger: Ledger, billed: BilledMonths, basis: Basis) -> list[str]:
     """What a statement closed now would lack."""
-    first, last = periods.month_of(month)
+    first, last = periods.month_of(basis.month)
     unpriced: Counter[tuple[str, str]] = Counter()
     for line, totals in ledger.by_line(Selection(first, last)):
-        if line.rate.effective is None:
+        if line.rate.effective is None and line.rate.provider not in basis.billed:
             unpriced[line.model or "usage with no model", line.rate.notes[0]] += totals.tokens
     found = [f"Unpriced: {model}, {count(tokens)} tokens. {why}" for (model, why), tokens in unpriced.most_common()]
     start = datetime.combine(first, time())
     held = [overlap for overlap in undecided(ledger) if overlap.first.date() <= last and overlap.last > start]
     found += [describe(ledger, overlap) for overlap in held] + damage_notices(ledger.workspace)
-    if (period := ledger.period()) and period[1] < last:
+    if (period := ledger.period()) and first <= period[1] < last:
         found.append(f"The usage ends on {period[1].day} {period[1]:%B}, before the month does.")
-    return found
+    return [*found, *basis.gaps, *billed.open_items(first)]
 
 
-def close(workspace: Workspace, statement: Statement, unsettled: Sequence[str]) -> None:
+def close(workspace: Workspace, statement: Statement, unsettled: Sequence[str], *, has_bill: bool = False) -> None:
+    closing = Closing(
+        statement=statement,
+        closed_at=datetime.now(UTC),
+        open_items=tuple(unsettled),
+        passed_over_bill=has_bill and not statement.is_billed,
+    )
+
     def frozen(stored: _Month) -> _Month:
         if stored.closing:
             raise InputError(f"{statement.month:%B %Y} is closed already.")
-        return _Month(closing=Closing(statement=statement, closed_at=datetime.now(UTC), open_items=tuple(unsettled)))
+        return _Month(closing=closing)
 
     workspace.update(_Month, _name(statement.month), frozen, FOLDER)
 

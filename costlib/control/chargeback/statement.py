@@ -11,7 +11,8 @@ from costlib.pricing.currency import ExchangeRate
 
 class Item(Document):
     name: str | None = None
-    tokens: int
+    # None where a bill does not count them.
+    tokens: int | None = None
     # None where nothing of it has a price.
     amount: Decimal | None = None
 
@@ -40,8 +41,8 @@ class Line(Document):
         return self.group == UNMATCHED
 
     @property
-    def tokens(self) -> int:
-        return sum(item.tokens for item in self.items)
+    def tokens(self) -> int | None:
+        return counted_sum(item.tokens for item in self.items)
 
     @property
     def direct(self) -> Decimal | None:
@@ -59,7 +60,10 @@ class Line(Document):
 class Statement(Document):
     month: date
     basis: str
+    is_billed: bool = False
     exchange: ExchangeRate
+    # For the basis's further currencies.
+    other_exchanges: tuple[ExchangeRate, ...] = ()
     # Costliest first, and the unallocated line last.
     lines: tuple[Line, ...]
     # With that of shared groups, which have no line.
@@ -69,6 +73,10 @@ class Statement(Document):
     @property
     def currency(self) -> str:
         return self.exchange.target
+
+    @property
+    def conversions(self) -> list[ExchangeRate]:
+        return [rate for rate in (self.exchange, *self.other_exchanges) if rate.origin]
 
     @property
     def teams(self) -> list[Line]:
@@ -92,6 +100,12 @@ class Statement(Document):
 
     def part_of_total(self, amount: Decimal | None) -> Decimal | None:
         return amount / self.total if amount is not None and self.total else None
+
+
+def counted_sum(counts: Iterable[int | None]) -> int | None:
+    """The sum of those that are known, and None if none is."""
+    given = list(counts)
+    return None if set(given) == {None} else sum(filter(None, given))
 
 
 def priced_sum(amounts: Iterable[Decimal | None]) -> Decimal | None:

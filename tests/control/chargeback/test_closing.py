@@ -3,8 +3,10 @@ from decimal import Decimal
 
 import pytest
 
+from costlib.control.bills.stored import Bills
 from costlib.control.chargeback import closing
 from costlib.control.chargeback.basis import AT_LIST_PRICES, AT_OWN_RATES, logged_usage
+from costlib.control.chargeback.billed import BilledMonths
 from costlib.errors import InputError
 from costlib.ledger.ledger import Ledger
 from costlib.ledger.workspace import PRICES
@@ -28,16 +30,21 @@ def june(workspace, rules=RULES):
 
 
 @pytest.fixture
+def no_bills(workspace):
+    return BilledMonths(Bills(workspace), [])
+
+
+@pytest.fixture
 def closed(workspace, write):
     ledger_of(workspace, write, LOG)
     closing.close(workspace, statement := june(workspace).statement, [])
     return statement
 
 
-def test_a_month_is_a_utc_month_and_names_its_basis(workspace, write):
+def test_a_month_is_a_utc_month_and_names_its_basis(workspace, write, no_bills):
     ledger = ledger_of(workspace, write, LOG)
     assert (june(workspace).statement.total, june(workspace).statement.basis) == (8, AT_LIST_PRICES)
-    assert (len(closing.months(ledger)), closing.latest_whole_month(ledger)) == (3, JUNE)
+    assert (len(closing.months(ledger, no_bills)), closing.latest_whole_month(ledger, no_bills)) == (3, JUNE)
     workspace.save(OwnPrices(rates=(OwnRate(model="gpt-4o", discount="0.25"),)), PRICES)
     statement = june(workspace).statement
     assert (statement.basis, statement.lines[0].total, statement.lines[0].at_list) == (AT_OWN_RATES, Decimal("4.5"), 6)
@@ -64,18 +71,18 @@ def test_a_change_of_currency_is_no_difference(workspace, closed):
     assert (later.statement, later.differences) == (closed, [])
 
 
-def test_a_closed_month_outlives_its_usage(workspace, closed):
+def test_a_closed_month_outlives_its_usage(workspace, closed, no_bills):
     workspace.change(lambda manifest: manifest.without(manifest.imports[0].id))
-    assert (closing.months(Ledger(workspace)), june(workspace).statement) == ([JUNE], closed)
+    assert (closing.months(Ledger(workspace), no_bills), june(workspace).statement) == ([JUNE], closed)
 
 
-def test_closing_first_lists_what_is_unsettled_in_that_month(workspace, write):
+def test_closing_first_lists_what_is_unsettled_in_that_month(workspace, write, no_bills):
     one = [HEADER, "2026-06-10T10:00:00Z,gpt-4o,a,5,0", "2026-06-12T10:00:00Z,gpt-4o,a,5,0"]
     other = [HEADER, "2026-06-11T10:00:00Z,gpt-4o,a,3,0", "2026-06-09T10:00:00Z,gpt-4o,a,1,0"]
     rest = [HEADER, "2026-06-20T10:00:00Z,mystery,a,1234,0", "2026-05-20T10:00:00Z,o3,a,1,0"]
     ledger = ledger_of(workspace, write, one, other, rest)
-    unpriced, held, short = closing.open_items(ledger, JUNE)
+    unpriced, held, short = closing.open_items(ledger, no_bills, logged_usage(ledger, RULES, JUNE))
     assert unpriced.startswith("Unpriced: mystery, 1,234 tokens")
     assert "held out of totals" in held
     assert short == "The usage ends on 20 June, before the month does."
-    assert closing.open_items(ledger, date(2026, 5, 1)) == []
+    assert closing.open_items(ledger, no_bills, logged_usage(ledger, RULES, date(2026, 5, 1))) == []

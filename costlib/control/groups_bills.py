@@ -1,0 +1,110 @@
+"""A policy's rules on the lines of bills."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from costlib import sql
+from costlib.control.bills.meters import family
+from costlib.control.bills.stored import Bills
+from costlib.control.groups import bill_stand_ins, first_match, is_wildcard, labels_of
+from costlib.control.policy.document import UNMATCHED, Rule
+from costlib.pricing.money import money
+
+# These say whose a line is, as its tags do.
+OWNERS = ("account", "resource", "principal")
+_BOUGHT = ("model", "provider", "tier")
+
+
+@dataclass(frozen=True)
+class Matched:
+    """The sum of AI lines that are charged back alike."""
+
+    # The first to match.
+    rule: Rule | None
+    # The rule names the lines' owner. A catch-all, or a rule on the model alone, does not: the logs may know better.
+    is_placed: bool
+    provider: str
+    currency: str
+    model: str | None
+    pays: str
+    charge: str
+    # The invoice's. None if the bill has no dates.
+    month: date | None
+    # The first and last day that is paid for, where that runs past the invoice's month.
+    term: tuple[date, date] | None
+    amount: Decimal
+    # None where the bill does not count them.
+    tokens: int | None
+
+
+def match_bills(bills: Bills, rules: Sequence[Rule]) -> list[Matched]:
+    if not bills.imports:
+        return []
+    cases = [(rule, *case) for rule in rules for case in _cases(rule)]
+    answers: dict[str, tuple[Rule | None, bool]] = {str(n): (rule, placed) for n, (rule, _, placed) in enumerate(cases)}
+    answer = first_match([case for _, case, _ in cases], list(answers), _columns, bills.prices.book.catalogue)
+    alike = "provider, currency, model, pays, charge, month"
+    runs_on = "last_day > first_day AND last_day >= month + INTERVAL 1 MONTH"
+    # Summed first, so that the rules run once for each owner and not for each hour.
+    owned = f"""SELECT {alike}, {", ".join(OWNERS)}, payer, tier, tags, sum(billed) AS billed, sum(tokens) AS tokens,
+        CASE WHEN {runs_on} THEN [first_day, last_day] END AS term FROM {bills.lines} GROUP BY ALL"""
+    query = f"SELECT {answer}, {alike}, term, sum(billed), sum(tokens) FROM ({owned}) GROUP BY ALL ORDER BY ALL"
+    answers[UNMATCHED] = None, False
+    return [
+        Matched(*answers[number], seller, currency, model, pays, charge, month, term and tuple(term), amount, tokens)
+        for number, seller, currency, model, pays, charge, month, term, amount, tokens in bills.query(query)
+    ]
+
+
+def by_currency(matched: Iterable[Matched]) -> dict[str, Decimal]:
+    sums: dict[str, Decimal] = defaultdict(Decimal)
+    for line in matched:
+        sums[line.currency] += line.amount
+    return dict(sums)
+
+
+def amounts(matched: Iterable[Matched]) -> str:
+    return " and ".join(money(amount, currency) for currency, amount in by_currency(matched).items())
+
+
+def bill_fields(bills: Bills) -> list[str]:
+    """What a rule could match on the bills: their own fields, then their tags."""
+    if not bills.imports:
+        return []
+    tags = bills.query(f"SELECT DISTINCT unnest(map_keys(tags)) FROM (SELECT DISTINCT tags FROM {bills.lines})")
+    return [*OWNERS, *sorted(tag for (tag,) in tags)]
+
+
+def bill_values(bills: Bills, field: str) -> list[str]:
+    """What a rule on `field` could name, costliest first."""
+    if not bills.imports:
+        return []
+    query = f"""SELECT coalesce({", ".join(_columns(field))}) AS value FROM {bills.lines}
+        WHERE value IS NOT NULL GROUP BY value ORDER BY sum(billed) DESC, value LIMIT 1000"""
+    return [value for (value,) in bills.query(query)]
+
+
+def _cases(rule: Rule) -> Iterator[tuple[Rule, bool]]:
+    """The rule as it reads on a bill, and whether that names an owner. A missing tag names no one."""
+    match = dict(rule.match)
+    if models := match.get("model"):
+        match["model"] = (*models, *(family(name) for name in models if name and not is_wildcard(name)))
+    named = {field: tuple(filter(None, values)) for field, values in match.items() if field not in _BOUGHT}
+    owned = match | {field: values for field, values in named.items() if values}
+    if any(named.values()):
+        yield rule.model_copy(update={"match": owned}), True
+    if owned != match or not any(named.values()):
+        yield rule.model_copy(update={"match": match}), False
+
+
+def _columns(field: str) -> list[str]:
+    if field in _BOUGHT:
+        return [field, "provider || '/' || model"] if field == "model" else [field]
+    tags = [f"tags[{sql.text(label)}]" for label in labels_of(field)]
+    if field in OWNERS:
+        return [field, *tags, *(["payer"] if field == "account" else [])]
+    others = [*tags[1:], *bill_stand_ins().get(field, ())]
+    return [tags[0], *(f"CASE WHEN {tags[0]} IS NULL THEN {other} END" for other in others)]

@@ -1,0 +1,54 @@
+"""The bills in view as rules see them, and the choice between them and the logs."""
+
+from collections.abc import Sequence
+from datetime import date
+
+import streamlit as st
+
+from costlib.control import groups_bills
+from costlib.control.chargeback import closing
+from costlib.control.chargeback.basis import Basis, logged_usage
+from costlib.control.chargeback.billed import THE_BILL, BilledMonths
+from costlib.control.policy.document import Policy, Rule
+from costlib.ledger.ledger import Ledger
+from pages.widgets import bill_session, session
+
+LOGGED = "Logged usage"
+_cached = st.cache_resource(max_entries=32, ttl="1h", show_spinner=False)
+
+
+def billed(policy: Policy) -> BilledMonths:
+    return BilledMonths(bill_session.bills(), _matched(session.workspace().version(), repr(policy.rules), policy.rules))
+
+
+def fields() -> list[str]:
+    return _fields(session.workspace().version())
+
+
+def values(field: str) -> list[str]:
+    return _values(session.workspace().version(), field)
+
+
+def basis(ledger: Ledger, bills: BilledMonths, policy: Policy, month: date) -> Basis:
+    """The bill where the month has one, unless the user chooses the logs."""
+    if bills.lines(month):
+        closed = closing.closing_of(ledger.workspace, month)
+        first = int(bool(closed and closed.passed_over_bill))
+        if st.selectbox("Basis", [THE_BILL, LOGGED], first, key=f"basis:{month}", width=170) == THE_BILL:
+            return bills.basis(ledger, policy, month)
+    return logged_usage(ledger, policy, month)
+
+
+@_cached
+def _matched(version: object, written: str, _rules: Sequence[Rule]) -> list[groups_bills.Matched]:
+    return groups_bills.match_bills(bill_session.bills(), _rules)
+
+
+@_cached
+def _fields(version: object) -> list[str]:
+    return groups_bills.bill_fields(bill_session.bills())
+
+
+@_cached
+def _values(version: object, field: str) -> list[str]:
+    return groups_bills.bill_values(bill_session.bills(), field)

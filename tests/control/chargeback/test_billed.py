@@ -1,0 +1,137 @@
+from datetime import date
+from decimal import Decimal
+
+import pytest
+
+from costlib.control.bills.stored import Bills
+from costlib.control.chargeback import closing
+from costlib.control.chargeback.billed import BilledMonths
+from costlib.control.groups_bills import bill_fields, bill_values, match_bills
+from costlib.ledger.ledger import Ledger
+from tests.control.policy.policies import EVERYONE, ledger_of, policy, teams
+
+JUNE, M = date(2026, 6, 1), 1_000_000
+LOGS = "timestamp,provider,model,team,service_tier,input_tokens,output_tokens"
+BILL = (
+    "ChargePeriodStart,ChargePeriodEnd,ChargeCategory,ProviderName,ServiceName,ServiceSubcategory,SkuMeter,"
+    "BilledCost,BillingCurrency,SubAccountId,ResourceId,Tags"
+)
+TEAMS = teams("a", "b")
+
+
+def used(team, tokens, model="gpt-4o", provider="openai", tier="default", day=10):
+    return f"2026-06-{day}T10:00:00Z,{provider},{model},{team},{tier},{tokens},0"
+
+
+def paid(cost, meter="gpt-4o, input", charge="Usage", days="2026-06-01,2026-07-01", **line):
+    line = {"seller": "OpenAI", "currency": "USD", "account": "main", "resource": "", "team": ""} | line
+    tags = f'"{{""Team"": ""{line["team"]}""}}"'
+    whose = f"{line['currency']},{line['account']},{line['resource']},{tags}"
+    return f'{days},{charge},{line["seller"]},API,Generative AI,"{meter}",{cost},{whose}'
+
+
+class Books:
+    def __init__(self, workspace, rules):
+        self.ledger, self.policy, bills = Ledger(workspace), rules, Bills(workspace)
+        self.billed = BilledMonths(bills, match_bills(bills, rules.rules))
+
+    def basis(self, month=JUNE):
+        return self.billed.basis(self.ledger, self.policy, month)
+
+    def chargeback(self, month=JUNE):
+        return closing.chargeback(self.ledger.workspace, self.basis(month), self.policy)
+
+    def charged(self, month=JUNE):
+        return {line.group: float(line.total) for line in self.chargeback(month).statement.lines if line.total}
+
+
+@pytest.fixture
+def books(workspace, write):
+    def books(bill, logs=(), rules=TEAMS, others=(), **terms):
+        ledger_of(workspace, write, [BILL, *bill], *([[LOGS, *logs]] if logs else []), *others)
+        return Books(workspace, policy(rules=rules, chargeback=terms))
+
+    return books
+
+
+def test_rules_place_lines_and_the_rest_follows_the_logs_of_that_model_or_provider(books):
+    bill = [paid(7, team="b"), paid(20), paid(5, "o3, input"), paid(1, "", "Tax"), paid(-2, "", "Credit")]
+    logs = [used("a", 3 * M), used("", M), used("b", M, "o3")]
+    found = books(bill, logs, [*TEAMS, *EVERYONE])
+    assert found.charged() == {"a": 14.4, "b": 11.8, "all": 4.8}
+    assert (found.basis().name, found.chargeback().statement.total) == ("The bill", 31)
+
+
+def test_a_bill_with_no_logs_is_placed_by_rules_or_unallocated(books):
+    cur = [
+        "line_item_usage_start_date,line_item_line_item_type,line_item_product_code,line_item_usage_type,"
+        "line_item_unblended_cost,line_item_usage_account_id,line_item_iam_principal",
+        "2026-06-30T01:00:00Z,Usage,AmazonBedrock,USE1-NovaPro-input-tokens,32,1,arn:aws:iam::1:role/bot",
+    ]
+    matches = [{"account": "LAB"}, {"resource": "*/chat"}, {"team": "a"}, {"model": "o3"}, {"principal": "*/bot"}]
+    bill = [paid(1, account="lab", team="a"), paid(2, resource="x/chat"), paid(4, team="a"), paid(8, "o3, input")]
+    rules = [{"group": next(iter(match)), "match": match} for match in matches]
+    found = books([*bill, paid(16)], rules=rules, others=[cur])
+    assert found.charged() == {"account": 1, "resource": 2, "team": 4, "model": 8, "unmatched": 16, "principal": 32}
+    assert closing.months(found.ledger, found.billed) == [JUNE]
+    assert closing.open_items(found.ledger, found.billed, found.basis()) == []
+    assert found.chargeback().statement.unallocated.tokens is None
+    assert (bill_fields(found.billed.bills)[-1], bill_values(found.billed.bills, "team")) == ("team", ["a"])
+
+
+def test_a_missing_tag_names_no_owner(books):
+    rules = [*teams("a"), {"group": "rest", "match": {"team": ["b", None]}}]
+    assert books([paid(10), paid(1, team="b")], [used("a", M)], rules).charged() == {"a": 10, "rest": 1}
+
+
+def test_a_provider_is_charged_from_its_bill_or_its_logs_and_never_both(books):
+    logs = [used("a", M), used("a", 2 * M, day=20), used("b", M, provider="azure")]
+    found = books([paid(3, days="2026-06-10,2026-06-11")], logs)
+    azure = found.ledger.totals(["provider"])[-1].cost
+    assert found.charged() == {"a": 3, "b": float(azure)}
+    assert found.basis().name == "The bill, with logged usage for azure"
+    no_bill, short = found.basis().gaps
+    assert no_bill.startswith("There is no bill for azure")
+    assert short.startswith("$4.00 of logged openai usage is on days that its bills do not cover")
+
+
+@pytest.mark.parametrize("meter", ["gpt-4o Inp glbl Tokens", "Tokens"])
+def test_logs_with_no_provider_are_not_added_to_a_cloud_bill_that_may_hold_their_model(books, meter):
+    assert books([paid(3, meter, seller="Microsoft")], [used("a", M, provider="")]).charged() == {"a": 3}
+
+
+def test_unpriced_usage_shares_a_bill_by_tokens_and_the_cents_add_up(books):
+    found = books([paid(1, "mystery, input")], [used(team, 5, "mystery") for team in ("a", "b", "")])
+    assert found.charged() == {"a": 0.34, "b": 0.33, "unmatched": 0.33}
+    assert not found.chargeback().statement.unpriced_tokens
+
+
+def test_capacity_is_amortised_over_its_term_and_borne_by_those_who_ran_on_it(books):
+    bill = [paid(1000, "Provisioned throughput", "Purchase", "2026-05-17,2026-08-17", team="b"), paid(9)]
+    logs = [used("a", 3 * M, tier="provisioned"), used("b", M, "o3", tier="provisioned"), used("b", 50 * M)]
+    found = books(bill, logs)
+    # June has 30 of the term's 92 days.
+    assert found.charged() == {"a": 244.57, "b": 90.52}
+    months = closing.months(found.ledger, found.billed)
+    assert sum(found.chargeback(month).statement.total for month in months) == 1009
+    assert closing.latest_whole_month(found.ledger, found.billed) == JUNE
+
+
+def test_each_currency_has_a_shown_rate_that_closing_freezes(books, workspace):
+    bill = [paid(10, team="a", currency="EUR"), paid(900, team="b", currency="JPY", seller="Microsoft"), paid(1)]
+    rates = [{"currency": "EUR", "per_usd": 0.5}, {"currency": "JPY", "per_usd": 100}]
+    found = books(bill, exchange_rates=rates)
+    statement = found.chargeback().statement
+    assert found.charged() == {"a": 20, "b": 9, "unmatched": 1}
+    assert {rate.source: rate.rate for rate in statement.conversions} == {"EUR": 2, "JPY": Decimal("0.01")}
+    closing.close(workspace, statement, [])
+    later = Books(workspace, policy(rules=TEAMS, chargeback={"currency": "GBP"})).chargeback()
+    assert (later.statement, later.differences) == (statement, [])
+
+
+def test_closing_lists_an_undecided_overlap_of_bills(books):
+    azure = ["Date,MeterCategory,MeterName,Cost", "2026-06-10,Foundry Models,gpt-4o Inp glbl Tokens,5"]
+    found = books([paid(5, seller="Microsoft")], others=[azure])
+    assert found.charged() == {"unmatched": 5}
+    assert any("until you say" in item for item in closing.open_items(found.ledger, found.billed, found.basis()))
+    assert found.billed.open_items(date(2026, 5, 1)) == []
