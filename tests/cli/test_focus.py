@@ -26,7 +26,7 @@ def test_with_no_files_the_workspace_is_exported(costlib, write, tmp_path):
         ("out.xlsx", [], "must end in .csv or .parquet"),
         ("nowhere/out.csv", [], "its folder does not exist"),
         ("usage.csv", [], "is one of the files to read"),
-        ("out.csv", ["--tags", "colour"], "no dimension or label called “colour”"),
+        ("out.csv", ["--tags", "colour"], "no label called “colour”"),
     ],
 )
 def test_bad_input_is_refused_and_nothing_is_written(costlib, write, name, more, cause):
