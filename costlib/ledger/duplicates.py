@@ -16,15 +16,14 @@ _BEST_FIRST = """output_tokens DESC, time DESC, input_tokens DESC,
     state NULLS FIRST, model NULLS LAST, tier NULLS LAST, part, position"""
 
 
-def repeated_ids(rows: str, id_families: Sequence[str | None]) -> str:
+def repeated_ids(rows: str, id_families: Sequence[str | None], *, distributed: bool = False) -> str:
     """The rows that repeat a request id: all but the one with the largest output, then the latest time.
 
     `id_families` has one for each part. DuckDB and Spark both run this SQL.
     """
     # Ranking every row is slow, so only those whose hash repeats are ranked.
-    hashes = f"SELECT hash(id) FROM {rows} WHERE id IS NOT NULL GROUP BY ALL HAVING count(*) > 1"
     candidates = f"""SELECT part, position, id, time, model, tier, state, input_tokens, output_tokens
-        FROM {rows} WHERE id IS NOT NULL AND hash(id) IN ({hashes})"""
+        FROM {rows} WHERE id IS NOT NULL AND {_hash_repeats(rows, distributed=distributed)}"""
     tables = [str(part) for part, family in enumerate(id_families) if family == TABLE_IDS]
     if not tables or len(id_families) == 1:
         ranked = f"SELECT *, row_number() OVER (PARTITION BY id ORDER BY {_BEST_FIRST}) AS place FROM ({candidates})"
@@ -35,6 +34,16 @@ def repeated_ids(rows: str, id_families: Sequence[str | None]) -> str:
     )
     across = f"row_number() OVER (PARTITION BY id, lower(trim(model)), time, place = 1 ORDER BY {_BEST_FIRST})"
     return f"SELECT part, position FROM (SELECT *, {across} AS again FROM ({within})) WHERE place > 1 OR again > 1"
+
+
+def _hash_repeats(rows: str, *, distributed: bool) -> str:
+    """Holds for every id that repeats, and for a few others. Either way of finding them leads to the same rows."""
+    if distributed:
+        return f"hash(id) IN (SELECT hash(id) FROM {rows} WHERE id IS NOT NULL GROUP BY ALL HAVING count(*) > 1)"
+    # Sorting short hashes is quicker than grouping them, but Spark would do it all in one task.
+    short = "(hash(id) >> 32)::UINTEGER"
+    hashes = f"SELECT {short} AS hashed FROM {rows} WHERE id IS NOT NULL"
+    return f"{short} IN (SELECT hashed FROM ({hashes}) QUALIFY hashed = lag(hashed) OVER (ORDER BY hashed))"
 
 
 def without(rows: str, left_out: str) -> str:

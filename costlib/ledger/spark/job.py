@@ -63,7 +63,7 @@ class Job:
         ]
         staged = reduce(DataFrame.union, self._staged).join(self._small(pa.Table.from_pylist(places)), "piece")
         staged.selectExpr("*", "start + place AS position").createOrReplaceTempView("staged")
-        repeated = duplicates.repeated_ids("staged", [group.id_family for group, _ in groups])
+        repeated = duplicates.repeated_ids("staged", [group.id_family for group, _ in groups], distributed=True)
         left_out = self._hold(self._spark.sql(repeated))
         # Once Spark knows that they are few, it sends them to every executor and need not shuffle the rest.
         left_out.count()
