@@ -6,7 +6,7 @@ checked: 2027-01-02
 
 # A workload is one model and tier under the first of these labels that the usage has.
 workload_labels: [application, agent, workflow, project, api_key, team, group]
-# A loop is looked for in one run if the usage names runs, and else in one caller.
+# A loop is looked for under the first of these that a request names, and else in the workload as a whole.
 caller_labels: [run_id, session_id, conversation_id, thread_id, trace_id, user, user_id, agent, api_key]
 premium_tiers: [priority, fast, ultrafast]
 # The catalogue lists a Bedrock model's regional and global endpoints under ids that differ in this prefix.

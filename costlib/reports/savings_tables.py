@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from costlib.control.savings.assumptions import assumed
 from costlib.control.savings.ranking import Saving, Savings
+from costlib.control.savings.window import Window
 from costlib.control.what_if import Repriced, WhatIf
 from costlib.pricing.corrections import tier_name
 from costlib.pricing.money import count, money, percent
@@ -64,6 +65,17 @@ def what_if_headline(result: WhatIf) -> str:
         f"{part} would have cost {money(result.after)} instead of {money(result.before)}: "
         f"{money(abs(result.saving))} {'less' if result.saving > 0 else 'more'}."
     )
+
+
+def what_if_figures(result: WhatIf, window: Window) -> dict[str, str]:
+    saving = result.saving or Decimal(0)
+    word = "Saving" if saving >= 0 else "Extra cost"
+    return {
+        "As it ran": money(result.before, compact=True),
+        "What if": money(result.after, compact=True),
+        f"{word} a month": money(window.monthly(abs(saving)), compact=True),
+        f"{word} as a share": percent(result.share_saved and abs(result.share_saved)),
+    }
 
 
 def what_if_rows(result: WhatIf) -> Table:

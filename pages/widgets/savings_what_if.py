@@ -12,7 +12,6 @@ from costlib.control.what_if import Change, caveats, left_out, what_if
 from costlib.ledger.ledger import Ledger
 from costlib.ledger.selection import Selection
 from costlib.pricing.corrections import STANDARD, corrections
-from costlib.pricing.money import money, percent
 from costlib.reports import savings_tables
 from pages.widgets import display, filters, models
 from pages.widgets.display import Figure
@@ -49,13 +48,7 @@ def show(ledger: Ledger, selection: Selection, found: Savings) -> None:
     display.answer(savings_tables.what_if_headline(result))
     window = taken.window if taken else covered(ledger, selection)
     if result.saving is not None and window:
-        word = "Saving" if result.saving >= 0 else "Extra cost"
-        display.figures(
-            Figure("As it ran", money(result.before, compact=True)),
-            Figure("What if", money(result.after, compact=True)),
-            Figure(f"{word} a month", money(window.monthly(abs(result.saving)), compact=True)),
-            Figure(f"{word} as a share", percent(result.share_saved and abs(result.share_saved))),
-        )
+        display.figures(*(Figure(*pair) for pair in savings_tables.what_if_figures(result, window).items()))
     if result.rows:
         display.table(savings_tables.what_if_rows(result), "What if")
     same_tokens = [savings_tables.SAME_TOKENS] if change.model else []

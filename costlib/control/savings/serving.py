@@ -1,10 +1,11 @@
 """The same work at a lower rate, or with less reasoning. A lead that saves nothing is dropped when priced."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from costlib.control.savings.assumptions import assumed, threshold
 from costlib.control.savings.lead import Kind, Lead, share
-from costlib.control.savings.workloads import Workload
+from costlib.control.savings.workloads import Workload, requests_in
 from costlib.control.what_if import Change, Piece
 from costlib.pricing.book import PriceBook
 from costlib.pricing.buckets import OUTPUTS, TOKENS, Bucket
@@ -36,7 +37,7 @@ def premium_tier(work: Workload) -> Lead | None:
     return Lead(
         Kind.PREMIUM_TIER,
         Change(tier=STANDARD),
-        f"{_size(list(work.pieces))} ran on the {' and '.join(sorted(tiers))} tier.",
+        f"{_size(work.pieces)} ran on the {' and '.join(sorted(tiers))} tier.",
         "The standard tier is fast enough for this work.",
     )
 
@@ -86,8 +87,7 @@ def reasoning(work: Workload) -> Lead | None:
     )
 
 
-def _size(usage: list[Piece]) -> str:
-    counts = [piece.totals.requests for piece in usage]
-    if None in counts:
+def _size(usage: Sequence[Piece]) -> str:
+    if (requests := requests_in(usage)) is None:
         return f"Requests with {count(sum(piece.totals.tokens for piece in usage), compact=True)} tokens in all"
-    return plural(sum(filter(None, counts)), "request")
+    return plural(requests, "request")

@@ -51,8 +51,7 @@ class Workload:
 
     @property
     def requests(self) -> int | None:
-        counts = [piece.totals.requests for piece in self.pieces]
-        return None if None in counts else sum(filter(None, counts))
+        return requests_in(self.pieces)
 
     @property
     def days_used(self) -> int:
@@ -62,6 +61,11 @@ class Workload:
     def has_stopped(self) -> bool:
         assert self.selection.last
         return (self.selection.last - self.history[-1].day).days >= threshold("stopped_days")
+
+
+def requests_in(usage: Sequence[Piece]) -> int | None:
+    counts = [piece.totals.requests for piece in usage]
+    return None if None in counts else sum(filter(None, counts))
 
 
 def labels_offered(ledger: Ledger) -> list[str]:

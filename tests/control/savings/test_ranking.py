@@ -97,6 +97,16 @@ def test_a_loop_inside_a_workload_is_found_and_its_excess_priced(ledger_of, traf
     assert "stuck made 400 requests" in saving.lead.evidence
 
 
+def test_calls_with_no_run_id_are_not_one_run(ledger_of, traffic):
+    runs = [row | {"run_id": f"r{n}"} for n, row in enumerate(traffic(each_hour=1, application="agent", user="a"))]
+    usual = traffic(each_hour=5, run_id="", user="b")
+    stuck = traffic([9], each_hour=100, application="new", run_id="", user="stuck")
+    busy = traffic([12], each_hour=60, application="busy", run_id="", user="")
+    (saving,) = find_savings(ledger_of(runs + usual + stuck + busy + traffic(range(3), run_id="", user=""))).ranked
+    assert "user stuck made 400 requests. The usual number for one user in a day is 20." in saving.lead.evidence
+    assert saving.monthly == 380 * Decimal("0.0104")
+
+
 def test_a_busy_service_account_and_a_nightly_run_are_not_loops(found, traffic):
     people = [row for name in "abc" for row in traffic(each_hour=1, run_id=name)]
     nightly = [row for day in range(10) for row in traffic([day], each_hour=55, run_id=f"night-{day}")]
