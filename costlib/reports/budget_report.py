@@ -77,7 +77,7 @@ class BudgetReport:
             "overshoot_cost": outcome.overshoot if in_money else None,
             "spend_avoided": outcome.spend_avoided,
             "unpriced_tokens": outcome.unpriced_tokens,
-            "alerts": len(outcome.alerts) if outcome.is_replayed else None,
+            "alerts": outcome.alert_count,
             "recommended_limit": self.recommended.get(outcome.name),
         }
 

@@ -58,9 +58,11 @@ def headline(replay: Replay) -> str:
     if replay.blocked_requests:
         worst = max(replay.pools, key=lambda pool: pool.blocked_requests or 0)
         avoided = f" and avoided {money(replay.spend_avoided)}" if replay.spend_avoided else ""
-        share = "All" if worst.blocked_requests == replay.blocked_requests else "The most"
-        requests = plural(replay.blocked_requests, "request")
-        return f"This policy would have blocked {requests}{avoided}. {share} were in {worst.name}."
+        share = "All" if worst.blocked_requests == replay.blocked_requests else "The largest number"
+        blocked = f"This policy would have blocked {plural(replay.blocked_requests, 'request')}{avoided}"
+        if untold := [pool.name for pool in replay.pools if pool.blocked_requests is None]:
+            return f"{blocked}, not counting {', '.join(untold)}, where the usage is too coarse to tell."
+        return f"{blocked}. {share} were in {worst.name}."
     if passed:
         times = plural(sum(pool.periods_at_limit for pool in passed), "time")
         return f"A limit would have been reached {times}, in {', '.join(pool.name for pool in passed)}."
@@ -137,7 +139,7 @@ def _pool_row(outcome: Outcome) -> list[object]:
         outcome.blocked_requests,
         amount(pool, outcome.overshoot) if pool else "",
         outcome.spend_avoided,
-        len(outcome.alerts) if outcome.is_replayed else None,
+        outcome.alert_count,
     ]
 
 

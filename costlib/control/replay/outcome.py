@@ -75,6 +75,10 @@ class Outcome:
         return self.fit in (Fit.REQUESTS, Fit.SUMS)
 
     @property
+    def alert_count(self) -> int | None:
+        return len(self.alerts) if self.is_replayed else None
+
+    @property
     def busiest(self) -> Period:
         return max(self.periods, key=lambda period: period.demand)
 

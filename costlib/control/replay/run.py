@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import TypeVar
 
 from costlib.control.groups import GROUP, with_groups
 from costlib.control.groups_review import missing_fields
@@ -15,6 +16,7 @@ from costlib.ledger.selection import Totals
 from costlib.pricing.buckets import TOKENS
 from costlib.pricing.money import count, plural
 
+Amount = TypeVar("Amount", int, Decimal)
 NOT_LIVE = "This is a replay of logged traffic. It blocks nothing live."
 _NO_LATENCY = "The usage has no latency, so each request counts as it starts, and overshoot is a lower bound."
 _FITS = {
@@ -50,18 +52,15 @@ class Replay:
 
     @property
     def blocked_requests(self) -> int | None:
-        """Of the pools that can tell. None if they block nothing and another cannot tell."""
-        counts = [pool.blocked_requests for pool in self.pools]
-        return sum(filter(None, counts)) or (None if None in counts else 0)
+        return _known_sum([pool.blocked_requests for pool in self.pools], 0)
 
     @property
     def alert_count(self) -> int | None:
-        return len(self.alerts) or (0 if all(pool.is_replayed for pool in self.pools) else None)
+        return _known_sum([pool.alert_count for pool in self.pools], 0)
 
     @property
     def spend_avoided(self) -> Decimal | None:
-        amounts = [pool.spend_avoided for pool in self.pools]
-        return sum(filter(None, amounts), Decimal(0)) or (None if None in amounts else Decimal(0))
+        return _known_sum([pool.spend_avoided for pool in self.pools], Decimal(0))
 
     def recommended_limit(self, name: str, share: Decimal) -> Decimal | None:
         return self.replays[name].recommended_limit(share) if name in self.replays else None
@@ -97,6 +96,11 @@ def pool_notices(outcome: Outcome) -> Iterator[str]:
     if outcome.pool and outcome.unpriced_tokens:
         effect = "its money limit cannot count" if outcome.pool.max_cost else "the spend avoided leaves out"
         yield f"The pool “{outcome.name}” has {count(outcome.unpriced_tokens)} unpriced tokens, which {effect}."
+
+
+def _known_sum(figures: list[Amount | None], zero: Amount) -> Amount | None:
+    """Of the pools that can tell. None if they come to nothing and another cannot tell."""
+    return sum(filter(None, figures), zero) or (None if None in figures else zero)
 
 
 def _aside(ledger: Ledger, policy: Policy) -> tuple[int, int]:
