@@ -14,5 +14,7 @@ thresholds:
   cost_green: 1
   cost_red: 1.5
   confidence: 0.95
-  # A figure is given only if this share of an arm's runs measure it.
+  # A rate or a time is given only if this share of an arm's runs record it.
   coverage: 0.9
+  # The same for a figure per success. The runs that lack a cost are often the failed or the dear ones.
+  cost_coverage: 1

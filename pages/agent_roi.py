@@ -31,9 +31,10 @@ if fleet is None:
     roi_tabs.template_buttons()
     st.stop()
 
-subjects: dict[str, Agent | Fleet] = {one.name: one for one in (fleet.lead, fleet, *fleet.agents)}
+subject, subjects = fleet.lead, {one.name: one for one in fleet.subjects}
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    subject = subjects[st.selectbox("Agent", subjects, key=roi_scorecard.SUBJECT, bind="query-params", width=240)]
+    if len(subjects) > 1:
+        subject = subjects[st.selectbox("Agent", subjects, key=roi_scorecard.SUBJECT, bind="query-params", width=240)]
     roi_forms.hourly_rate(fleet.settings)
     history = reviews.history(session.workspace(), subject)
     display.download("Brief for the CFO", partial(brief, fleet, subject, history, date.today()), "agent-roi-brief.html")
@@ -47,9 +48,12 @@ if isinstance(subject, Fleet):
     st.subheader("All agents together", anchor=False)
 if subject.benefit or subject.hours_a_month is not None:
     roi_scorecard.figures(subject)
+display.notes(roi_summary.basis(subject))
 roi_scorecard.verdict(subject.scorecard)
+if isinstance(subject, Agent) and subject.scorecard.standing.beaten is None:
+    roi_forms.first_baseline(subject)
 roi_scorecard.cautions(roi_summary.warnings(subject))
-if gaps.cost_sources(fleet)["unpriced"]:
+if gaps.runs_costed(fleet.arms, "unpriced"):
     remedies.unpriced(fleet.runs.usage)
 roi_scorecard.lights(subject.scorecard)
 if history:

@@ -13,7 +13,7 @@ from costlib.outcomes.plan import AgentKey, AgentPlan, Plan
 from costlib.outcomes.scorecard import Dimension, Scorecard, Standing
 from costlib.outcomes.scoring import Evidence, Findings
 from costlib.outcomes.tallies import Sample, Tally
-from costlib.pricing.money import count
+from costlib.pricing.money import count, money, plural
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,8 @@ class Agent:
 
     @cached_property
     def benefit(self) -> Benefit | None:
-        proven = Decimal(f"{self.lift.gain:.12g}") if self.lift and self.lift.result != UNDECIDED else Decimal(0)
+        lift = self.lift
+        proven = Decimal(0 if lift.result == UNDECIDED else f"{lift.gain:.12g}") if lift else None
         return benefit.benefit(self.plan, self.tally, self.experiment.baseline, self.settings.hourly_rate, proven)
 
     @cached_property
@@ -82,7 +83,7 @@ class Agent:
 
     def _quality(self) -> Evidence | str:
         if (share := self.tally.values["without_rework"]) is None:
-            return f"{self._lacking('without_rework')} do not say whether they were accepted or reopened"
+            return f"whether they were accepted or reopened is missing for {self._lacking('without_rework')}"
         return Evidence(share * self.tally.runs, Decimal(self.tally.runs))
 
     def _efficiency(self) -> Evidence | str:
@@ -99,23 +100,25 @@ class Agent:
         if not successes:
             return "no run succeeded"
         if values["model_cost"] is None:
-            return f"{self._lacking('model_cost')} have no known model cost"
+            return f"the model cost is unknown for {self._lacking('model_cost')}"
         if values["human_minutes"] is None:
-            return f"{self._lacking('human_minutes')} do not record human time"
+            return f"human time is missing for {self._lacking('human_minutes')}"
         if self.settings.hourly_rate is None:
             return "no hourly rate is entered"
         if values["total_cost"] is None:
-            return f"{self._lacking('total_cost')} lack either a model cost or human time"
+            return f"the model cost or human time is missing for {self._lacking('total_cost')}"
         if not (budget := self.plan.budget_per_success or self.experiment.baseline.get("total_cost")):
-            return "there is neither a budget nor a baseline cost to hold it to"
-        return Evidence(values["total_cost"] * successes, budget * successes, successes)
+            return f"there is no budget or baseline to judge {money(values['total_cost'])} a success by"
+        return Evidence(
+            values["total_cost"] * successes, budget * successes, successes, self.plan.budget_per_success is None
+        )
 
     def _lacking(self, measure: str) -> str:
-        return f"{count(self.tally.runs - self.tally.measured[measure])} of {count(self.tally.runs)} runs"
+        return f"{count(self.tally.lacking(measure))} of {plural(self.tally.runs, 'run')}"
 
     def _standing(self) -> Standing:
         if all(self.experiment.baseline.get(key) is None for key in ("total_cost", "human_minutes")):
-            return Standing(None, "The baseline is unmeasured: nothing says what a task took people, in time or cost.")
+            return Standing(None, "The baseline is unmeasured: what a task took people, in time or cost, is not known.")
         better, worse = (_listed(self.experiment.dimensions_with(side)) for side in (BETTER, WORSE))
         reason = {
             (True, False): f"The baseline is beaten: significantly better in {better}, and worse in nothing.",

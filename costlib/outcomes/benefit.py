@@ -1,8 +1,9 @@
 """What an agent gains and costs in a month, with recovered time kept apart from cash."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
 from decimal import Decimal
+from typing import Any
 
 from costlib.outcomes.plan import AgentPlan
 from costlib.outcomes.tallies import Tally
@@ -12,12 +13,12 @@ DAYS_A_MONTH = Decimal("365.25") / 12
 
 @dataclass(frozen=True)
 class Benefit:
-    """Dollars a month, except for the one-off `build_cost`. None was not entered, and is left out of the net."""
+    """Dollars a month, except for the one-off `build_cost`. None is not known, and is left out of the net."""
 
     # Recovered time that frees people for other work, and lowers no bill.
     time_value: Decimal
     cash_saved: Decimal
-    kpi_gain: Decimal
+    kpi_gain: Decimal | None
     model_cost: Decimal
     running_cost: Decimal | None
     build_cost: Decimal | None
@@ -28,7 +29,7 @@ class Benefit:
 
     @property
     def net_cash(self) -> Decimal:
-        return self.cash_saved + self.kpi_gain - self.spend
+        return self.cash_saved + (self.kpi_gain or 0) - self.spend
 
     @property
     def net(self) -> Decimal:
@@ -66,7 +67,7 @@ def a_week(monthly: Decimal | None) -> Decimal | None:
 
 
 def benefit(
-    plan: AgentPlan, agent: Tally, baseline: Mapping[str, Decimal], hourly_rate: Decimal | None, lift: Decimal
+    plan: AgentPlan, agent: Tally, baseline: Mapping[str, Decimal], hourly_rate: Decimal | None, lift: Decimal | None
 ) -> Benefit | None:
     """`lift` is the proven gain a run in the main KPI. None where either side's cost or the volume is unknown."""
     runs, before = runs_a_month(plan, agent), baseline.get("total_cost")
@@ -80,7 +81,7 @@ def benefit(
     return Benefit(
         time_value=time_saved * (1 - plan.cash_share),
         cash_saved=time_saved * plan.cash_share + (before - labour) * successes,
-        kpi_gain=lift * runs * (plan.kpi_worth or 0),
+        kpi_gain=None if lift is None or plan.kpi_worth is None else lift * runs * plan.kpi_worth,
         model_cost=model * successes,
         running_cost=plan.running_cost_a_month,
         build_cost=plan.build_cost,
@@ -91,13 +92,7 @@ def combined(benefits: Sequence[Benefit]) -> Benefit | None:
     """Their sum. One unknown build cost leaves the whole unknown."""
     if not benefits:
         return None
-    running = [one.running_cost for one in benefits if one.running_cost is not None]
-    built = [one.build_cost for one in benefits if one.build_cost is not None]
-    return Benefit(
-        sum((one.time_value for one in benefits), Decimal(0)),
-        sum((one.cash_saved for one in benefits), Decimal(0)),
-        sum((one.kpi_gain for one in benefits), Decimal(0)),
-        sum((one.model_cost for one in benefits), Decimal(0)),
-        sum(running, Decimal(0)) if running else None,
-        sum(built, Decimal(0)) if len(built) == len(benefits) else None,
-    )
+    known = ([amount for amount in line if amount is not None] for line in zip(*map(astuple, benefits), strict=True))
+    sums: list[Any] = [sum(amounts) if amounts else None for amounts in known]
+    whole = Benefit(*sums)
+    return replace(whole, build_cost=None) if any(one.build_cost is None for one in benefits) else whole

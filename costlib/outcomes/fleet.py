@@ -33,9 +33,13 @@ class Fleet:
         ]
 
     @property
+    def subjects(self) -> "list[Agent | Fleet]":
+        """What can be reviewed. A fleet of one is that agent."""
+        return [*self.agents] if len(self.agents) == 1 else [self, *self.agents]
+
+    @property
     def lead(self) -> "Agent | Fleet":
-        """What to show first: a fleet of one is that agent."""
-        return self.agents[0] if len(self.agents) == 1 else self
+        return self.subjects[0]
 
     @cached_property
     def benefit(self) -> Benefit | None:

@@ -1,24 +1,31 @@
 """What the run records leave unanswered, and what did not join."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from costlib.ledger.receipts import import_notices, reject_notices
 from costlib.outcomes.fleet import Fleet
 from costlib.outcomes.join import Runs, Unjoined
-from costlib.outcomes.tallies import COST_SOURCES, Tally
-from costlib.pricing.money import count, money, percent, plural
+from costlib.outcomes.tallies import Tally
+from costlib.pricing.money import count, money, plural
 from costlib.readers.runs import run_fields
 
 # People's runs, and runs that led to no sale, rightly lack these.
 _SPARSE = {"agent", "principal", "prompt_version", "policy_version", "event_id", "estimate", "holdout", "kpi", "unit"}
 _SPARSE |= {"input_tokens", "output_tokens", "cache_read_tokens"}
 _COSTED = {
+    "calls": "priced from logged calls.",
     "estimate": "with no logged calls: the record's own estimate is used.",
     "no model": "with no agent, calls or estimate: the model cost is 0.",
     "unpriced": "with calls that have no price: the cost is unknown.",
     "nothing": "with neither calls nor an estimate: the cost is unknown.",
 }
-_NEEDED = {"model_cost": "a model cost", "human_minutes": "human minutes", "error_rate": "a status"}
+_NEEDED = {
+    "model_cost": "a model cost",
+    "human_minutes": "human minutes",
+    "retries": "retries",
+    "error_rate": "a status",
+}
 
 
 @dataclass(frozen=True)
@@ -38,18 +45,21 @@ def missing_fields(runs: Runs) -> list[Gap]:
     ]
 
 
-def cost_sources(fleet: Fleet) -> dict[str, int]:
-    return {source: sum(arm.cost_from[source] for arm in fleet.arms) for source in COST_SOURCES}
+def runs_costed(tallies: Sequence[Tally], *sources: str) -> int:
+    return sum(tally.cost_from[source] for tally in tallies for source in sources)
+
+
+def cost_notices(tallies: Sequence[Tally]) -> list[str]:
+    """Where the runs' model costs come from."""
+    return [f"{plural(runs, 'run')} {how}" for source, how in _COSTED.items() if (runs := runs_costed(tallies, source))]
 
 
 def runs_without_calls(fleet: Fleet) -> int:
-    return sum(runs for source, runs in cost_sources(fleet).items() if source not in ("calls", "unpriced"))
+    return runs_costed(fleet.arms, "estimate", "no model", "nothing")
 
 
 def join_notices(fleet: Fleet) -> list[str]:
-    runs, sources = fleet.runs, cost_sources(fleet)
-    found = [f"{plural(sources['calls'], 'run')} priced from logged calls."] * bool(sources["calls"])
-    found += [f"{plural(sources[source], 'run')} {how}" for source, how in _COSTED.items() if sources[source]]
+    runs, found = fleet.runs, cost_notices(fleet.arms)
     found += _left_out(runs.calls_without_run, "a run id that no record has")
     found += _left_out(runs.calls_without_id, "no run id")
     summed = (entry for entry in runs.ledger.store.parts.imports if "records" in entry.columns)
@@ -60,24 +70,26 @@ def join_notices(fleet: Fleet) -> list[str]:
         found.append(f"{plural(unknown, 'run')} with a revenue event that is not imported: the revenue is unknown.")
     if runs.unread_statuses:
         found.append(f"These statuses are not counted as successes: {', '.join(runs.unread_statuses)}.")
-    found += [notice for arm in fleet.arms for notice in partly_measured(fleet, arm)]
+    found += [notice for arm in fleet.arms for notice in partly_measured(arm)]
     workspace = runs.ledger.workspace
     found += [notice for entry in workspace.imports("runs") for notice in reject_notices(workspace, entry)]
     return found + import_notices(runs.ledger)
 
 
-def partly_measured(fleet: Fleet, tally: Tally) -> list[str]:
-    """What stands beside a figure that leaves runs out."""
-    name, found = ", ".join(filter(None, tally.key)) or "The runs", []
+def partly_measured(tally: Tally, name: str = "") -> list[str]:
+    """What stands beside a figure per success that some runs cannot be part of."""
+    name, found = name or ", ".join(filter(None, tally.key)) or "The runs", []
     for key, words in _NEEDED.items():
-        if lacking := tally.runs - tally.measured[key]:
-            coverage = fleet.settings.thresholds.coverage
-            if key == "error_rate":
-                effect = "They are paid for, and are not successes."
-            elif tally.values[key] is None:
-                effect = f"A figure needs {percent(coverage)} of runs, and a success among them."
-            else:
-                effect = "The figure is that of the other runs."
+        lacking = tally.lacking(key)
+        if key == "error_rate":
+            effect = "They are paid for, and are not successes."
+        elif lacking == tally.runs or not tally.successes:
+            continue
+        elif tally.values[key] is None:
+            effect = "There is no figure, unless the threshold for cost coverage is lowered."
+        else:
+            effect = "The figure is that of the other runs."
+        if lacking:
             found.append(f"{name}: {count(lacking)} of {plural(tally.runs, 'run')} without {words}. {effect}")
     return found
 

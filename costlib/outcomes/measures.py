@@ -26,6 +26,10 @@ class Measure:
     higher_is_better: bool = False
 
     @property
+    def is_per_success(self) -> bool:
+        return self.per.startswith(_SUCCESS)
+
+    @property
     def denominator(self) -> str:
         return f"CASE WHEN ({self.amount}) IS NOT NULL THEN {self.per} END"
 

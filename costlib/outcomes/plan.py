@@ -34,6 +34,7 @@ class Thresholds(Document):
     cost_red: Amount
     confidence: Decimal = Field(ge=Decimal("0.5"), le=Decimal("0.999"))
     coverage: Share
+    cost_coverage: Share
 
     @model_validator(mode="before")
     @classmethod

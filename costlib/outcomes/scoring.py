@@ -19,6 +19,7 @@ class Evidence:
     against: Decimal
     # For cost, which is shown per success.
     successes: int = 1
+    against_baseline: bool = False
 
 
 # The evidence, or why there is none.
@@ -32,7 +33,7 @@ def unmeasured(why: str) -> Score:
 def score(dimension: Dimension, found: Evidence | str, thresholds: Thresholds) -> Score:
     if isinstance(found, str):
         return unmeasured(found)
-    share = found.amount / found.against
+    share, limit = found.amount / found.against, "the baseline's" if found.against_baseline else "a budget of"
     figure, detail = {
         Dimension.ADOPTION: (percent(share), f"of {count(found.against)} intended users are active"),
         Dimension.QUALITY: (percent(share), "of tasks are done without rework"),
@@ -42,7 +43,7 @@ def score(dimension: Dimension, found: Evidence | str, thresholds: Thresholds) -
         ),
         Dimension.COST: (
             money(found.amount / found.successes),
-            f"a success, against a budget of {money(found.against / found.successes)}",
+            f"a success, against {limit} {money(found.against / found.successes)}",
         ),
     }[dimension]
     return Score(light(dimension, share, thresholds), figure, detail)
@@ -63,6 +64,7 @@ def fleet_score(dimension: Dimension, findings: Sequence[Findings], thresholds: 
         sum((one.amount for one in found), Decimal(0)),
         sum((one.against for one in found), Decimal(0)),
         sum(one.successes for one in found),
+        all(one.against_baseline for one in found),
     )
     return _of_some(score(dimension, total, thresholds), len(found), len(findings))
 

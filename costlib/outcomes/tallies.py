@@ -32,12 +32,19 @@ class Tally:
     measured: Mapping[str, int]
     values: Mapping[str, Decimal | None]
 
+    def lacking(self, measure: str) -> int:
+        return self.runs - self.measured[measure]
+
+    def left_out(self, measure: str) -> int:
+        """How many runs are not in a figure that is given."""
+        return 0 if self.values[measure] is None else self.lacking(measure)
+
 
 class Sample:
     """The runs that a plan looks at, and their measures at its hourly rate."""
 
     def __init__(self, runs: Runs, plan: Plan) -> None:
-        self.runs, self._coverage = runs, plan.thresholds.coverage
+        self.runs, self._thresholds = runs, plan.thresholds
         self.rows = f"(FROM {runs.table} WHERE coalesce(time >= '{plan.since or date.min}', true))"
         self.measures = [*measures.MEASURES, measures.total_cost(plan.hourly_rate)]
         for name, column in runs.kpis.items():
@@ -68,6 +75,7 @@ class Sample:
 
     def _enough(self, measure: Measure, measured: int, runs: int, events: int, unknown_events: int) -> bool:
         """What is missing is seldom missing at random. A KPI is the exception: a survey has few answers."""
+        least = self._thresholds.cost_coverage if measure.is_per_success else self._thresholds.coverage
         if measure.amount == "revenue":
-            return events - unknown_events >= self._coverage * events
-        return measure.dimension == VALUE or measured >= self._coverage * runs
+            return events - unknown_events >= least * events
+        return measure.dimension == VALUE or measured >= least * runs

@@ -43,7 +43,8 @@ def open_runs(
 
 def notices(fleet: Fleet) -> list[str]:
     rate = ["No hourly rate is given, so there is no total cost."] * (fleet.settings.hourly_rate is None)
-    return rate + roi_summary.warnings(fleet) + gaps.join_notices(fleet) + pricing_notices(fleet.runs.usage)
+    caveats = roi_summary.warnings(fleet) + roi_summary.not_in_total(fleet)
+    return rate + caveats + gaps.join_notices(fleet) + pricing_notices(fleet.runs.usage)
 
 
 def to_dict(fleet: Fleet) -> dict[str, object]:
@@ -52,8 +53,8 @@ def to_dict(fleet: Fleet) -> dict[str, object]:
             {"workflow": arm.key[0], "variant": arm.key[1], "runs": arm.runs, "successes": arm.successes}
             | {f"{key}_per_success": _per_success(key, arm.values[key]) for key in roi_tables.PER_SUCCESS}
             | {
-                "runs_with_unknown_cost": arm.runs - arm.measured["model_cost"],
-                "runs_without_human_minutes": arm.runs - arm.measured["human_minutes"],
+                "runs_with_unknown_cost": arm.lacking("model_cost"),
+                "runs_without_human_minutes": arm.lacking("human_minutes"),
             }
             for arm in fleet.arms
         ],

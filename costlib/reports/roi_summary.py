@@ -10,7 +10,7 @@ from costlib.outcomes.agents import Agent
 from costlib.outcomes.benefit import Benefit, runs_a_month
 from costlib.outcomes.fleet import Fleet
 from costlib.outcomes.scorecard import Verdict
-from costlib.pricing.money import count, day_name, money, percent, plural
+from costlib.pricing.money import count, day_name, days_name, money, percent, plural
 from costlib.reports.one_pager import KeyFigure
 
 _ADVICE = {
@@ -31,8 +31,11 @@ def headline(subject: Agent | Fleet) -> str:
     sentence = f"{subject.name}: {subject.scorecard.verdict}."
     if now is None:
         return sentence
-    against = "" if before is None else f", against {money(before)} in the baseline"
-    return f"{sentence} A success costs {money(now)} with human time{against}."
+    tally, against = subject.tally, "" if before is None else f", against {money(before)} in the baseline"
+    some = f" in {count(tally.measured['total_cost'])} of its {count(tally.runs)} runs" * bool(
+        tally.lacking("total_cost")
+    )
+    return f"{sentence} A success costs {money(now)} with human time{some}{against}."
 
 
 def figures(subject: Agent | Fleet) -> list[KeyFigure]:
@@ -43,20 +46,43 @@ def figures(subject: Agent | Fleet) -> list[KeyFigure]:
     if gain is None:
         needs = "Needs both sides' costs and a volume"
         return [KeyFigure("Net benefit a month", _UNMEASURED, needs), recovered]
-    roi = "Needs a build cost" if gain.build_cost is None else f"After {_dollars(gain.build_cost)} to build"
+    net = KeyFigure("Net benefit a month", _dollars(gain.net), f"Net cash alone: {_dollars(gain.net_cash)}")
+    if gain.build_cost is None:
+        return [
+            net,
+            recovered,
+            *(KeyFigure(name, _UNMEASURED, "Needs a build cost") for name in ("First-year ROI", "Payback")),
+        ]
+    roi = _UNMEASURED if gain.roi is None else percent(round(gain.roi, 2))
     return [
-        KeyFigure("Net benefit a month", _dollars(gain.net), f"Net cash alone: {_dollars(gain.net_cash)}"),
+        net,
         recovered,
-        KeyFigure("First-year ROI", _UNMEASURED if gain.roi is None else percent(round(gain.roi, 2)), roi),
-        KeyFigure("Payback", _payback(gain, False), f"In cash alone: {_payback(gain, True).lower()}"),
+        KeyFigure("First-year ROI", roi, f"After {_dollars(gain.build_cost)} to build"),
+        KeyFigure("Payback", _payback(gain, False), f"In cash: {_payback(gain, True).lower()}"),
     ]
 
 
 def period(subject: Agent | Fleet) -> str:
-    tallies = [agent.tally for agent in (subject.agents if isinstance(subject, Fleet) else [subject])]
-    days = sorted(day for tally in tallies for day in (tally.first, tally.last) if day)
-    span = " to ".join(dict.fromkeys(map(day_name, days[:1] + days[-1:])))
-    return plural(sum(tally.runs for tally in tallies), "agent run") + (f", {span} (UTC)" if span else "")
+    tallies = [agent.tally for agent in _agents(subject)]
+    days = [day for tally in tallies for day in (tally.first, tally.last) if day]
+    span = f", {days_name(min(days), max(days))} (UTC)" if days else ""
+    return plural(sum(tally.runs for tally in tallies), "agent run") + span
+
+
+def basis(subject: Agent | Fleet) -> list[str]:
+    """What stands beside the figures: where the model cost comes from, and what they leave out."""
+    found = [" ".join(gaps.cost_notices([agent.tally for agent in _agents(subject)]))]
+    for agent in _agents(subject):
+        found += gaps.partly_measured(agent.tally, agent.name)
+        if agent.control and agent.experiment.uses_control:
+            found += gaps.partly_measured(agent.control, f"The control arm of {agent.name}")
+    return [*filter(None, found), *(not_in_total(subject) if isinstance(subject, Fleet) else [])]
+
+
+def not_in_total(fleet: Fleet) -> list[str]:
+    left_out = ", ".join(agent.name for agent in fleet.agents if not agent.benefit)
+    has_total = fleet.benefit or fleet.hours_a_month is not None
+    return [f"The benefit of all agents leaves out what is unmeasured: {left_out}."] if left_out and has_total else []
 
 
 def since_review(subject: Agent | Fleet, history: Mapping[date, reviews.Card]) -> str:
@@ -77,12 +103,14 @@ def assumptions(fleet: Fleet, subject: Agent | Fleet) -> list[str]:
     rate = fleet.settings.hourly_rate
     found = [] if rate is None else [f"Human time is valued at {money(rate)} an hour. Failed runs are paid for."]
     if isinstance(subject, Agent):
-        return found + _of_agent(subject) + gaps.partly_measured(fleet, subject.tally)
-    if left_out := [agent.name for agent in fleet.agents if not agent.benefit]:
-        found.append(f"The net benefit leaves out what is unmeasured: {', '.join(left_out)}.")
+        return found + _of_agent(subject)
     if unpaid := [agent.name for agent in fleet.agents if agent.benefit and agent.plan.running_cost_a_month is None]:
         found.append(f"No running cost is entered for {', '.join(unpaid)}, so the net benefit may be too high.")
     return found
+
+
+def _agents(subject: Agent | Fleet) -> list[Agent]:
+    return subject.agents if isinstance(subject, Fleet) else [subject]
 
 
 def _of_agent(agent: Agent) -> list[str]:
@@ -106,7 +134,5 @@ def _dollars(amount: Decimal) -> str:
 
 
 def _payback(gain: Benefit, in_cash: bool) -> str:
-    if gain.build_cost is None:
-        return _UNMEASURED
     months = gain.payback_months(in_cash=in_cash)
     return "Never" if months is None else f"{months:,.1f} months"

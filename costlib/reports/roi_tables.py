@@ -15,25 +15,37 @@ from costlib.outcomes.tallies import Tally
 from costlib.pricing.money import count, percent
 from costlib.reports.table import Column, Table, title
 
-PER_SUCCESS = {
-    "model_cost": Column("Model cost per success", "money", missing="no figure"),
-    "retries": Column("Retries per success", "count", missing="no figure"),
-    "human_minutes": Column("Human minutes per success", "count", missing="no figure"),
-    "total_cost": Column("Total cost per success", "money", missing="no figure"),
-}
-_DETAILS = {
-    "tool_calls": Column("Tool calls per success", "count", missing="no figure"),
-    "approvals": Column("Sign-offs per success", "count", missing="no figure"),
+PER_SUCCESS = ("model_cost", "retries", "human_minutes", "total_cost")
+_PER_SUCCESS = {
+    key: Column(f"{name} per success", "money" if key.endswith("cost") else "count", missing="no figure")
+    for key, name in {
+        "total_cost": "Total cost",
+        "model_cost": "Model cost",
+        "human_minutes": "Human minutes",
+        "retries": "Retries",
+        "tool_calls": "Tool calls",
+        "approvals": "Sign-offs",
+    }.items()
 }
 _NET = Column("Net benefit a month", "money", missing="unmeasured")
 
 
 def arms(tallies: Sequence[Tally], by: Sequence[str] = ("workflow", "variant"), *, detailed: bool = False) -> Table:
-    # The detailed table is wider than a page, so its total comes first.
-    figures = {"total_cost": PER_SUCCESS["total_cost"], **PER_SUCCESS, **_DETAILS} if detailed else PER_SUCCESS
+    """The detailed table is wider than a page, so its total comes first and it drops what no run records."""
+    recorded = [key for key in _PER_SUCCESS if key == "total_cost" or any(arm.measured[key] for arm in tallies)]
+    keys = recorded if detailed else PER_SUCCESS
+    left_out = [max(map(arm.left_out, keys)) for arm in tallies]
+    counts = ["Runs", "Successes", *["Runs left out"] * any(left_out)]
     return Table(
-        [*map(Column, map(title, by)), Column("Runs", "count"), Column("Successes", "count"), *figures.values()],
-        [[*arm.key, arm.runs, arm.successes, *map(arm.values.get, figures)] for arm in tallies],
+        [
+            *map(Column, map(title, by)),
+            *(Column(name, "count") for name in counts),
+            *(_PER_SUCCESS[key] for key in keys),
+        ],
+        [
+            [*arm.key, *[arm.runs, arm.successes, left][: len(counts)], *map(arm.values.get, keys)]
+            for arm, left in zip(tallies, left_out, strict=True)
+        ],
     )
 
 
@@ -102,7 +114,7 @@ def benefit_steps(gain: Benefit) -> list[tuple[str, Decimal | None]]:
 
 def benefit(gain: Benefit) -> Table:
     totals = [("Net cash", gain.net_cash), ("Recovered time, not cash", gain.time_value), ("Net benefit", gain.net)]
-    return Table([Column("Line"), Column("A month", "money", missing="not entered")], [*benefit_steps(gain), *totals])
+    return Table([Column("Line"), Column("A month", "money", missing="not known")], [*benefit_steps(gain), *totals])
 
 
 def history(cards: Mapping[date, Card]) -> Table:

@@ -9,7 +9,7 @@ import streamlit as st
 from costlib.documents import Document, validate
 from costlib.errors import InputError
 from costlib.outcomes.agents import Agent
-from costlib.outcomes.plan import PLAN, PROCESS, AgentPlan, Plan, Thresholds
+from costlib.outcomes.plan import PLAN, PROCESS, AgentPlan, Baseline, Plan, Thresholds
 from costlib.reports.table import title
 from pages.widgets import session
 from pages.widgets.text import plain
@@ -44,7 +44,8 @@ _THRESHOLDS = {
     "cost_green": "Cost: green up to (× budget)",
     "cost_red": "Cost: red over (× budget)",
     "confidence": "Confidence for significance (%)",
-    "coverage": "Runs that must record a measure (%)",
+    "coverage": "Coverage: runs needed for a rate (%)",
+    "cost_coverage": "Cost coverage: runs needed (%)",
 }
 _IF_BLANK = {
     "total_cost": "Effort × hourly rate",
@@ -74,6 +75,17 @@ def hourly_rate(plan: Plan) -> None:
     )
 
 
+def first_baseline(agent: Agent) -> None:
+    """The one figure that a verdict needs, asked for where it is missed."""
+    given, key = agent.plan.baseline, _key("first", agent.plan)
+    with st.form(key):
+        st.markdown("How long did a person work on one task, before the agent? The Baseline tab takes the rest.")
+        with st.grid(2, min_column_width=200):
+            minutes = _number(given, "human_minutes", "Minutes a task", key)
+            fields = {"human_minutes": minutes, "recalled": _timing(given, "That figure was", key)}
+        _submit("Use as the baseline", lambda now: _for(now, agent, {"baseline": dict(given) | fields}))
+
+
 def baseline(agent: Agent) -> None:
     given, key = agent.plan.baseline, _key("baseline", agent.plan)
     with st.form(key, border=False):
@@ -85,7 +97,7 @@ def baseline(agent: Agent) -> None:
         with st.container(horizontal=True, gap="large"):
             if agent.control:
                 fields["source"] = _choice("Compare with", _SOURCES, given.source, key)
-            fields["recalled"] = _choice("The figures below were", _TIMINGS, given.recalled, key)
+            fields["recalled"] = _timing(given, "The figures below were", key)
         kpi = agent.kpi and {"kpi": f"{plain(agent.kpi.title)}{' (%)' * (agent.kpi.unit == 'rate')}"}
         fields |= _numbers(given, _TYPED | (kpi or {}), key)
         _submit("Save the baseline", lambda now: _for(now, agent, {"baseline": dict(given) | fields}))
@@ -133,6 +145,11 @@ def _key(form: str, given: Document) -> str:
 
 def _choice(label: str, options: Mapping[Any, str], chosen: object, key: str) -> Any:
     return st.radio(label, options, list(options).index(chosen), options.get, f"{key}:{label}", horizontal=True)
+
+
+def _timing(given: Baseline, label: str, key: str) -> Any:
+    """No figure passes for measured unless someone says that it was."""
+    return _choice(label, _TIMINGS, given.recalled or given == Baseline(), key)
 
 
 def _numbers(given: Document, labels: Mapping[str, str], key: str) -> dict[str, Decimal | None]:

@@ -48,7 +48,7 @@ def lights(card: Scorecard) -> None:
                 st.badge(score.light.capitalize(), **_LIGHTS[score.light])
                 st.markdown(f"**{plain(score.figure)}**{':' * (score.light is Light.GREY)} {plain(score.detail)}")
     if any(score.light is Light.GREY for score in card.scores.values()):
-        st.caption("To measure what is grey, fill in an agent's Baseline and its Targets and costs, or see Data.")
+        st.caption("To measure what is grey, open an agent's tab Targets and costs. The Data tab lists missing fields.")
 
 
 def agent_cards(agents: list[Agent]) -> None:

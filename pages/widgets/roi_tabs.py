@@ -28,11 +28,11 @@ def cost(fleet: Fleet, subject: Agent | Fleet) -> None:
     if costed := [agent for agent in agents if agent.tally.values["total_cost"] is not None][:_CHARTED]:
         st.caption("Cost per success, with human time and failed runs.")
         display.chart(roi_charts.cost_per_success(costed), "Cost per success, beside the baseline's")
-    by = st.selectbox("By workflow and", _BREAKDOWNS, format_func=_BREAKDOWNS.__getitem__, width=200)
+    by = st.selectbox("Split each workflow by", _BREAKDOWNS, format_func=_BREAKDOWNS.__getitem__, width=200)
     arms = fleet.arms if by == "variant" else fleet.sample.tallies(["workflow", by])
     shown = [arm for arm in arms if isinstance(subject, Fleet) or arm.key[0] == subject.key[0]]
     display.table(roi_tables.arms(shown, ["workflow", by], detailed=True), "Cost per success")
-    display.notes(notice for arm in shown for notice in gaps.partly_measured(fleet, arm))
+    display.notes(notice for arm in shown for notice in gaps.partly_measured(arm))
 
 
 def experiment(fleet: Fleet, agent: Agent) -> None:
@@ -66,7 +66,7 @@ def benefit(fleet: Fleet, subject: Agent | Fleet) -> None:
 def baseline(fleet: Fleet, agent: Agent) -> None:
     st.markdown(f"How people did this work. The baseline is {agent.baseline_source}.")
     display.notes(agent.plan.baseline.description)
-    if agent.experiment.baseline:
+    if agent.experiment.uses_control:
         display.table(roi_tables.baseline(agent), "Baseline")
     with st.expander("Describe the process, or type in its figures", expanded=not agent.experiment.uses_control):
         roi_forms.baseline(agent)
@@ -98,7 +98,7 @@ def history(fleet: Fleet, subject: Agent | Fleet) -> None:
 
 
 def data(fleet: Fleet, subject: Agent | Fleet) -> None:
-    st.markdown("\n".join(f"- {plain(notice)}" for notice in gaps.join_notices(fleet)))
+    display.notes(gaps.join_notices(fleet))
     if (missing := roi_tables.missing_fields(fleet)).rows:
         display.table(missing, "Missing fields")
     upload.drop_zone("Add run records, logged calls or revenue events")

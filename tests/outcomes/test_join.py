@@ -4,6 +4,7 @@ import pytest
 
 from costlib.outcomes import gaps
 from costlib.outcomes.join import Unjoined
+from costlib.reports import roi_summary, roi_tables
 from tests.outcomes.records import calls, human, run
 
 
@@ -52,11 +53,20 @@ def test_no_success_gives_no_figure(judged):
     assert [arm.values[key] for key in ("model_cost", "retries", "human_minutes", "total_cost")] == [None] * 4
 
 
-@pytest.mark.parametrize(("missing", "minutes"), [(0, 6), (1, 6), (2, None), (10, None)])
+@pytest.mark.parametrize(("missing", "minutes"), [(0, 6), (1, None), (20, None)])
 def test_missing_minutes_are_never_zero(judged, missing, minutes):
-    fleet = judged([run(n, humanMinutes=None if n < missing else 6) for n in range(10)])
+    fleet = judged([run(n, humanMinutes=None if n < missing else 6) for n in range(20)])
     assert fleet.arms[0].values["human_minutes"] == minutes
-    assert any("without human minutes" in notice for notice in gaps.join_notices(fleet)) == bool(missing)
+    assert any("without human minutes" in notice for notice in gaps.join_notices(fleet)) == (missing == 1)
+
+
+def test_a_failure_of_unknown_cost_is_never_dropped_in_silence(judged):
+    records = [*map(run, range(19)), run("lost", status="failure", estCostUsd=None)]
+    assert [judged(records).arms[0].values[key] for key in ("model_cost", "total_cost")] == [None, None]
+    fleet = judged(records, thresholds={"cost_coverage": "0.95"})
+    assert "$7.00 with human time in 19 of its 20 runs" in roi_summary.headline(fleet.lead)
+    table = roi_tables.arms(fleet.arms)
+    assert (table.columns[4].title, table.rows[0][4]) == ("Runs left out", 1)
 
 
 def test_what_does_not_join_is_reported(judged):

@@ -96,8 +96,8 @@ def test_verdicts(lights, beaten, verdict):
 @pytest.mark.parametrize(
     ("records", "plan", "reason"),
     [
-        (trial(humanMinutes=None), {}, "40 of 40 runs do not record human time"),
-        (trial(estCostUsd=None), {}, "no known model cost"),
+        (trial(humanMinutes=None), {}, "human time is missing for 40 of 40 runs"),
+        (trial(estCostUsd=None), {}, "the model cost is unknown"),
         (trial(accepted=None, reopened=None), {}, "Quality is unmeasured"),
         (trial(status="failure"), {}, "no run succeeded"),
         (trial(), {"hourly_rate": None}, "no hourly rate"),

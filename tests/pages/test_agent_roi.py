@@ -63,10 +63,19 @@ def test_a_typed_baseline_completes_the_evidence(open_page, stored):
     app = open_page("agent_roi", view="Baseline")
     fill(app, "Active effort per task (minutes)", 40)
     fill(app, "Reopen rate (%)", 4.5)
-    app.radio[0].set_value(True)
     press(app, "Save the baseline")
     assert "bot: Scale." in said(app)
     assert "recalled afterwards" in app.warning[0].value
+
+
+def test_a_missing_baseline_is_asked_for_beside_the_verdict(open_page, stored):
+    stored([run(n, humanMinutes=5 + n % 3) for n in range(30)])
+    app = open_page("agent_roi")
+    fill(app, "Minutes a task", 40)
+    app.radio[0].set_value(False)
+    press(app, "Use as the baseline")
+    assert "against the baseline's $40.00" in said(app)
+    assert not app.warning
 
 
 def test_targets_change_the_verdict_and_a_bad_one_is_not_saved(open_page, stored):
@@ -93,5 +102,5 @@ def test_an_unpriced_model_is_named_beside_the_verdict(open_page, stored):
     stored(calls(("a", "mystery-model", 1)))
     stored([run("a")])
     app = open_page("agent_roi")
-    assert "1 of 1 runs have no known model cost" in said(app)
+    assert "the model cost is unknown for 1 of 1 run." in said(app)
     assert "mystery-model" in said(app)
