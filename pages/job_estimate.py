@@ -23,7 +23,7 @@ st.title("Job estimate", anchor=False)
 start, key = JOBS.opened(example)
 toolbar, answer = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
 with toolbar:
-    job_form.kind_picker(start, key)
+    job_form.kind_picker(start)
 assert isinstance(start, Template | StepList)
 fields = job_form.template_form(start, key) if isinstance(start, Template) else job_steps.steps_form(start, key)
 

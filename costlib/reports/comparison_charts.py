@@ -55,7 +55,10 @@ def bridge(comparison: Comparison, start: Result, end: Result) -> go.Figure:
     names = [_short(start.name), *(name for name, _ in found.steps), _short(end.name)]
     rows = {"tickvals": bars.y, "ticktext": [label(name) for name in names], "autorange": "reversed"}
     levels = list(accumulate(bars.x))
-    reach = [min(0, *levels), max(levels) * 1.25]
+    # A falling step's amount stands to its left, where it must not run into the names.
+    room = max(levels) * 0.3
+    lows = [level - room for level, step in zip(levels, bars.x, strict=True) if step < 0]
+    reach = [min([0, *lows]), max(levels) + room]
     return figure([bars], xaxis={**money_axis(), "range": reach, "nticks": 4}, yaxis={**rows, "automargin": True})
 
 

@@ -147,8 +147,8 @@ def _attachments(sent: Attachments | None) -> str:
     if sent is None:
         return ""
     text = "typical text" if sent.page_characters is None else plural(sent.page_characters, "character")
-    pages = f"PDF pages ({count(sent.pdf_pages)}, each of {text})"
-    images = f"images ({count(sent.images)}, each {sent.image_width} × {sent.image_height} px)"
+    pages = f"{count(sent.pdf_pages)} PDF page{'s' * (sent.pdf_pages != 1)} of {text}"
+    images = f"{count(sent.images)} image{'s' * (sent.images != 1)} of {sent.image_width} × {sent.image_height} px"
     return " and ".join(words for words, many in ((pages, sent.pdf_pages), (images, sent.images)) if many)
 
 

@@ -29,7 +29,7 @@ def described(content: Content) -> str:
 
 
 def headline(model: VisionModel, items: Sequence[Item], mean: Average, volume: int) -> str:
-    subject = f"The average of {mean.items:,} counted files" if len(items) > 1 else items[0].name
+    subject = f"The average of {plural(mean.items, 'counted file')}" if len(items) > 1 else items[0].name
     tokens = f"{subject} takes {'' if mean.low == mean.high else 'about '}{whole(mean.tokens):,} tokens on {model.name}"
     if mean.cost is None:
         return f"{tokens}, which has no price."

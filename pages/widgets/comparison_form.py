@@ -11,6 +11,7 @@ from costlib.pricing.buckets import TITLES, Bucket
 from costlib.pricing.corrections import STANDARD
 from costlib.pricing.money import plural, price
 from costlib.pricing.own import TokenRates
+from costlib.pricing.rate import Rate
 from costlib.reports.comparison_tables import TASK_TITLES
 from pages.widgets import session
 from pages.widgets.comparison_fields import Inputs
@@ -117,13 +118,8 @@ def _card(inputs: Inputs, model: Candidate, attachments: Fields | None) -> Field
     listed = session.book().rate(replace(model.price_key, tier=tier), COMPARISONS.latest.priced_on)
     with st.container(border=True, gap="xsmall"):
         st.markdown(f"**{plain(model.name)}**")
-        if model.rates or not listed.effective:
-            basis = "At your own rates" if model.rates else "Not in the price list. Give its rates below"
-        else:
-            basis = f"{price(listed.quoted(Bucket.INPUT))} in, {price(listed.quoted(Bucket.OUTPUT))} out per 1M"
-            basis += f", {tier} tier" if tier != STANDARD else ""
         logged = f" From {plural(model.measured.tasks, 'task')}." if model.measured else ""
-        st.caption(plain(f"{basis}.{logged}"))
+        st.caption(plain(f"{_basis(model, listed, tier)}{logged}"))
         inputs.number("success_rate", "Success rate", percent=True, placeholder="Not known")
         with st.grid(3, min_column_width=80, gap="xsmall"):
             for name, title in TASK_TITLES.items():
@@ -137,16 +133,25 @@ def _card(inputs: Inputs, model: Candidate, attachments: Fields | None) -> Field
     return inputs.fields
 
 
+def _basis(model: Candidate, listed: Rate, tier: str) -> str:
+    if model.rates:
+        return "At your own rates."
+    if not listed.effective:
+        return f"{listed.notes[0]} Give its rates below."
+    rates = f"{price(listed.quoted(Bucket.INPUT))} in, {price(listed.quoted(Bucket.OUTPUT))} out per 1M"
+    return f"{rates}." if tier == STANDARD else f"{rates}, {tier} tier."
+
+
 def _more(inputs: Inputs, model: Candidate) -> None:
     inputs.switch("caching", "Uses prompt caching")
     rates = inputs.part(model.rates or TokenRates(), "rates", "rates")
     with st.grid(2, min_column_width=125, gap="xsmall"):
         tier = tier_input(model.tier or STANDARD, inputs.key)
         inputs.number("wrong_rate", "Wrong answers", percent=True, help="The share of accepted answers that are wrong.")
-    st.caption("Your own rates, in dollars per million tokens:")
+    st.caption("Or your own rates, whatever the tier, in dollars per million tokens:")
     with st.container(horizontal=True, gap="xsmall"):
         for bucket in (Bucket.INPUT, Bucket.OUTPUT, Bucket.CACHE_READ, Bucket.CACHE_WRITE):
             rates.number(bucket, TITLES[bucket], step=0.1, width=115)
     unchanged = model.rates and dict(model.rates) == dict(model.rates) | rates.values
     inputs.values["rates"] = model.rates if unchanged else rates.fields or None
-    inputs.values["tier"] = None if tier == STANDARD else tier
+    inputs.values["tier"] = None if tier == STANDARD or inputs.values["rates"] else tier

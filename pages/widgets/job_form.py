@@ -13,15 +13,18 @@ from pages.widgets.job_handoff import JOBS
 from pages.widgets.text import plain
 
 
-def kind_picker(start: Job, key: str) -> None:
-    """Each kind keeps its own draft, so that looking at another loses nothing."""
-    kinds, drafts = list(KINDS), st.session_state.setdefault("job:drafts", {})
-    kind = st.selectbox(
-        "Kind of job", kinds, kinds.index(start.kind), lambda name: KINDS[name].title, f"{key}:kind", width=240
-    )
-    if kind != start.kind:
+def kind_picker(start: Job) -> None:
+    """Each kind keeps its own draft, so that looking at another loses nothing. One key keeps the keyboard's focus."""
+
+    def switch() -> None:
+        kind, drafts = st.session_state["job:kind"], st.session_state.setdefault("job:drafts", {})
         drafts[start.kind] = JOBS.latest
-        JOBS.replace(drafts.get(kind) or example(kind))
+        JOBS.open(drafts.get(kind) or example(kind))
+
+    st.session_state["job:kind"] = start.kind
+    st.selectbox(
+        "Kind of job", KINDS, format_func=lambda kind: KINDS[kind].title, key="job:kind", on_change=switch, width=240
+    )
 
 
 def template_form(start: Template, key: str) -> Fields:
