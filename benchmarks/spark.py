@@ -78,6 +78,8 @@ def main() -> None:
     with scratch() as folder, cluster(folder, CORES, SETTINGS) as spark:
         small, large = (measure(folder, spark, rows, given.rounds) for rows in (few, given.rows))
     slopes = {engine: (large[engine].seconds - small[engine].seconds) / (given.rows - few) for engine in small}
+    if min(slopes.values()) <= 0:
+        raise SystemExit("The larger import took no longer, so there is no rate. Use more --rows, on a quiet machine.")
     sizing(*(Pace(small[engine].seconds - few * slope, slope) for engine, slope in slopes.items()))
 
 
