@@ -104,6 +104,8 @@ def assumptions(comparison: Comparison) -> list[str]:
         f"With caching, {percent(scenario.shared_prompt)} of the first prompt is cached already, each turn reads "
         "what the one before sent, and no prompt is too short to cache.": any(model.caching for model in models),
     }
+    for tier in dict.fromkeys(model.tier for model in models if model.tier):
+        lines[f"Priced at the {tier} tier: {', '.join(m.name for m in models if m.tier == tier)}."] = True
     of_models = [line for result in comparison.results for line in _of_a_model(comparison, result)]
     return [line for line, holds in lines.items() if holds] + of_models + [price_date(comparison)]
 
@@ -184,11 +186,16 @@ def _if_failures_went_the_other_way(comparison: Comparison) -> Iterator[str]:
             yield f"{opening} {other.winner.name} would win, at {money(other.winner.cost)} per success."
         return
     winners = break_evens.escalation_winners(comparison)
-    if winners[-1][1] is not winner:
-        cost, result = winners[-1]
-        yield f"{opening} {result.name} would win once an escalation costs over {money(cost)}."
-    if len(winners) > 1 and winners[0][1] is not winner:
-        yield f"{opening} {winners[0][1].name} would win while an escalation costs under {money(winners[1][0])}."
+    names = [result.name for _, result in winners]
+    if winner.name not in names:
+        yield f"{opening} {' or '.join(names)} would win, whatever an escalation costs."
+        return
+    # The nearest change on each side of the winner's stretch.
+    at = names.index(winner.name)
+    if names[at + 1 :]:
+        yield f"{opening} {names[at + 1]} would win once an escalation costs over {money(winners[at + 1][0])}."
+    if at:
+        yield f"{opening} {' or '.join(names[:at])} would win while an escalation costs under {money(winners[at][0])}."
 
 
 def _of_a_model(comparison: Comparison, result: Result) -> Iterator[str]:
@@ -196,8 +203,6 @@ def _of_a_model(comparison: Comparison, result: Result) -> Iterator[str]:
     if (logged := model.measured) and abs(result.per_attempt - logged.cost_per_attempt) > result.per_attempt * _DRIFT:
         was = money(logged.cost_per_attempt)
         yield f"{model.name}: in the log an attempt cost {was}, at the prices, tiers and mix of calls of the time."
-    if model.tier:
-        yield f"{model.name}: priced at the {model.tier} tier."
     if model.attachment_tokens:
         seen = result.attached
         span = f" ({count(seen.low)} to {count(seen.high)})" if seen and seen.low != seen.high else ""

@@ -132,3 +132,14 @@ def test_real_models_never_inherit_the_example():
 def test_bad_input_names_its_field(model, rest, cause):
     with pytest.raises(InputError, match=cause):
         parse(f"models: [{{prompt_tokens: 1, answer_tokens: 1, {model}}}]\n{rest}", "task.yaml")
+
+
+def test_the_caution_names_the_first_escalation_cost_that_changes_the_winner(compared):
+    task = {"prompt_tokens": 10**6, "answer_tokens": 0}
+    models = [
+        {"name": name, "rates": {"input": price, "output": 0}, "success_rate": success, **task}
+        for name, price, success in (("A", 1, 0.8), ("B", 2, 0.9), ("C", 9, 1))
+    ]
+    assert words.cautions(compared(models=models)) == [
+        "If failures were escalated instead, B would win once an escalation costs over $10.00."
+    ]
