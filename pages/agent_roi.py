@@ -48,7 +48,7 @@ if isinstance(subject, Fleet):
     st.subheader("All agents together", anchor=False)
 if subject.benefit or subject.hours_a_month is not None:
     roi_scorecard.figures(subject)
-display.notes(roi_summary.basis(subject))
+st.caption(plain(" ".join(roi_summary.basis(subject))))
 roi_scorecard.verdict(subject.scorecard)
 if isinstance(subject, Agent) and subject.scorecard.standing.beaten is None:
     roi_forms.first_baseline(subject)

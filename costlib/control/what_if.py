@@ -5,9 +5,6 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from functools import cache, cached_property
-from typing import Annotated
-
-from pydantic import Field
 
 from costlib import sql
 from costlib.control.savings.assumptions import assumed
@@ -18,6 +15,7 @@ from costlib.ledger.receipts import assumptions
 from costlib.ledger.selection import Selection, Totals
 from costlib.planning import levers
 from costlib.planning.levers import Usage
+from costlib.planning.numbers import Share
 from costlib.pricing.book import UNKNOWN_MODEL, PriceBook
 from costlib.pricing.buckets import CACHE_WRITES, Bucket
 from costlib.pricing.corrections import PROVISIONED
@@ -25,7 +23,6 @@ from costlib.pricing.list_prices import midnight
 from costlib.pricing.money import count
 from costlib.pricing.rate import PriceKey, Rate, State
 
-Share = Annotated[Decimal, Field(ge=0, le=1)]
 _SINCE = "costlib_price_since"
 
 

@@ -10,7 +10,7 @@ from costlib.outcomes.agents import Agent, judge
 from costlib.outcomes.benefit import Benefit, combined
 from costlib.outcomes.join import Runs
 from costlib.outcomes.plan import Plan
-from costlib.outcomes.scorecard import Dimension, Scorecard, Standing
+from costlib.outcomes.scorecard import Dimension, Scorecard, Standing, Verdict
 from costlib.outcomes.tallies import Sample, Tally
 
 MAX_AGENTS = 500
@@ -60,11 +60,13 @@ class Fleet:
             else scoring.fleet_score(dimension, findings, thresholds)
             for dimension in Dimension
         }
-        beaten = [agent.scorecard.standing.beaten for agent in self.agents]
-        if all(one is None for one in beaten):
+        cards = [agent.scorecard for agent in self.agents]
+        if all(card.standing.beaten is None for card in cards):
             return Scorecard(scores, Standing(None, "The baseline is unmeasured for every agent."))
-        reason = f"The baseline is beaten by {beaten.count(True)} of {len(beaten)} agents; the fleet needs all."
-        return Scorecard(scores, Standing(all(beaten), reason))
+        # The lights leave out an agent of unknown cost or quality, so it must not ride on the others' green.
+        beaten = sum(bool(card.standing.beaten) and card.verdict is not Verdict.INSUFFICIENT for card in cards)
+        reason = f"{beaten} of {len(cards)} agents beat the baseline on enough evidence; the fleet needs all."
+        return Scorecard(scores, Standing(beaten == len(cards), reason))
 
 
 def _names(tallies: list[Tally]) -> list[str]:

@@ -7,12 +7,11 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from costlib.documents import Document, rules
+from costlib.planning.numbers import Amount, Share
 from costlib.pricing.corrections import Sourced
 
 PLAN = "roi"
 PROCESS = {"trigger": "Trigger", "roles": "Roles", "hand_offs": "Hand-offs", "done_means": "Done means"}
-Share = Annotated[Decimal, Field(ge=0, le=1)]
-Amount = Annotated[Decimal, Field(ge=0, le=10**12)]
 Target = Annotated[Decimal, Field(gt=0, le=10**12)]
 Words = Annotated[str, Field(max_length=500)]
 # An agent is judged once for each workflow that it serves: the workflow's name, then its own.

@@ -71,12 +71,12 @@ def period(subject: Agent | Fleet) -> str:
 
 def basis(subject: Agent | Fleet) -> list[str]:
     """What stands beside the figures: where the model cost comes from, and what they leave out."""
-    found = [" ".join(gaps.cost_notices([agent.tally for agent in _agents(subject)]))]
-    for agent in _agents(subject):
-        found += gaps.partly_measured(agent.tally, agent.name)
-        if agent.control and agent.experiment.uses_control:
-            found += gaps.partly_measured(agent.control, f"The control arm of {agent.name}")
-    return [*filter(None, found), *(not_in_total(subject) if isinstance(subject, Fleet) else [])]
+    found = gaps.cost_notices([agent.tally for agent in _agents(subject)])
+    if isinstance(subject, Agent):
+        return found + _partly_measured(subject)
+    if partial := ", ".join(agent.name for agent in subject.agents if _partly_measured(agent)):
+        found.append(f"Some runs of {partial} lack a cost, minutes, retries or a status: see that agent.")
+    return found + not_in_total(subject)
 
 
 def not_in_total(fleet: Fleet) -> list[str]:
@@ -107,6 +107,13 @@ def assumptions(fleet: Fleet, subject: Agent | Fleet) -> list[str]:
     if unpaid := [agent.name for agent in fleet.agents if agent.benefit and agent.plan.running_cost_a_month is None]:
         found.append(f"No running cost is entered for {', '.join(unpaid)}, so the net benefit may be too high.")
     return found
+
+
+def _partly_measured(agent: Agent) -> list[str]:
+    control = agent.control if agent.experiment.uses_control else None
+    return gaps.partly_measured(agent.tally, agent.name) + (
+        gaps.partly_measured(control, "The control arm") if control else []
+    )
 
 
 def _agents(subject: Agent | Fleet) -> list[Agent]:

@@ -50,7 +50,6 @@ def arms(tallies: Sequence[Tally], by: Sequence[str] = ("workflow", "variant"), 
 
 
 def agents(fleet: Fleet) -> Table:
-    subjects: list[Agent | Fleet] = [*fleet.agents, fleet]
     return Table(
         [Column("Agent"), Column("Verdict"), *(Column(str(dimension)) for dimension in Dimension), _NET],
         [
@@ -60,7 +59,7 @@ def agents(fleet: Fleet) -> Table:
                 *(subject.scorecard.scores[dimension].light.capitalize() for dimension in Dimension),
                 subject.benefit and subject.benefit.net,
             ]
-            for subject in subjects
+            for subject in sorted(fleet.subjects, key=lambda subject: subject is fleet)
         ],
     )
 

@@ -2,8 +2,12 @@ from decimal import Decimal
 
 import pytest
 
+from costlib.ledger.importing import import_files
+from costlib.ledger.ledger import Ledger
 from costlib.outcomes import gaps
-from costlib.outcomes.join import Unjoined
+from costlib.outcomes.fleet import Fleet
+from costlib.outcomes.join import Runs, Unjoined
+from costlib.outcomes.plan import Plan
 from costlib.reports import roi_summary, roi_tables
 from tests.outcomes.records import calls, human, run
 
@@ -107,3 +111,12 @@ def test_an_agent_is_judged_once_a_workflow(judged):
 def test_runs_before_a_day_can_be_left_out(judged):
     records = [run("a", time="2026-05-31T23:59:59Z"), run("b", time="2026-06-01"), run("c")]
     assert judged(records, since="2026-06-01").arms[0].runs == 2
+
+
+def test_damaged_run_records_are_left_out_and_named(workspace, write):
+    for name in "ab":
+        import_files(workspace, [write([run(name)], f"{name}.jsonl")])
+    workspace.part(workspace.imports("runs")[0].id).write_bytes(b"cut off")
+    fleet = Fleet(Runs(Ledger(workspace)), Plan())
+    assert fleet.arms[0].runs == 1
+    assert any("a.jsonl is damaged" in notice for notice in gaps.join_notices(fleet))

@@ -126,3 +126,10 @@ def test_a_review_shows_the_change_since_the_last(judged, workspace):
         "Quality went from 0% (red) to 100% (green).",
     ]
     assert list(reviews.history(workspace, after)) == [date(2026, 6, 1), date(2026, 7, 1)]
+
+
+def test_the_fleet_is_not_scaled_while_an_agents_cost_is_unknown(judged):
+    other = [record | {"runId": f"x{record['runId']}", "workflow": "other"} for record in trial(estCostUsd=None)]
+    fleet = judged(trial() + other)
+    assert [agent.scorecard.standing.beaten for agent in fleet.agents] == [True, True]
+    assert fleet.scorecard.verdict == "Tune"

@@ -11,6 +11,7 @@ from costlib.control.replay.outcome import Fit
 from costlib.control.replay.run import replay
 from costlib.errors import InputError
 from costlib.ledger.workspace import Workspace
+from costlib.reports.budget_tables import headline
 from tests.control.policy.policies import EVERYONE, ledger_of, policy, pool, teams
 from tests.control.replay.simulation import simulate
 
@@ -163,6 +164,13 @@ def test_daily_rows_that_cannot_be_replayed_give_no_figures(replayed, reset, fit
     result = replayed(DAILY, reset=reset)
     assert (result.pools[0].fit, result.pools[0].admitted_tokens, result.blocked_requests) == (fit, None, None)
     assert words in result.notices[0]
+
+
+def test_the_headline_names_a_pool_that_cannot_tell(workspace, write):
+    ledger_of(workspace, write, [f"{DAILY[0]},team", "2026-05-01,gpt-4o,7,5000,0,b"])
+    ledger = ledger_of(workspace, write, [HEADER, *(request(f"2026-06-01T10:0{n}:00Z", 5000) for n in range(2))])
+    result = replay(ledger, policy(rules=teams("a", "b"), pools=[pool("a"), pool("b", name="sums", reset="hourly")]))
+    assert "blocked 1 request and avoided $0.01, not counting sums" in headline(result)
 
 
 def test_a_pool_with_no_traffic(workspace, write):
