@@ -9,7 +9,8 @@ run: .venv/app
 test: .venv/dev
 	.venv/bin/pytest --numprocesses 2 --dist loadfile
 
-lint: .venv/dev
+# mypy needs Spark's own types. Once Spark is installed, `make test` runs its tests too.
+lint: .venv/dev .venv/spark
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
@@ -22,6 +23,6 @@ lint: .venv/dev
 	$(PIP) --editable .
 	touch $@
 
-.venv/dev: pyproject.toml constraints.txt | .venv/bin/python
-	$(PIP) --editable '.[dev,spark]'
+.venv/dev .venv/spark: pyproject.toml constraints.txt | .venv/bin/python
+	$(PIP) --editable '.[$(@F)]'
 	touch $@ .venv/app

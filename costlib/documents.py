@@ -28,8 +28,12 @@ D = TypeVar("D", bound=BaseModel)
 def parse_yaml(text: str | bytes, name: str) -> Any:
     if len(text) > MAX_DOCUMENT_BYTES:
         raise InputError(f"{name}: larger than the {MAX_DOCUMENT_BYTES >> 20} MB limit for a YAML file.")
+    return _loaded(text, name, yaml.SafeLoader)
+
+
+def _loaded(text: str | bytes, name: str, loader: type[yaml.SafeLoader | yaml.CSafeLoader]) -> Any:
     try:
-        return yaml.safe_load(text)
+        return yaml.load(text, loader)
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         raise InputError(f"{name}: not valid YAML{f' at line {mark.line + 1}' if mark else ''}.") from error
@@ -53,6 +57,11 @@ def from_yaml(kind: type[D], text: str | bytes, name: str) -> D:
 
 def from_file(kind: type[D], path: Path) -> D:
     return from_yaml(kind, path.read_bytes(), path.name)
+
+
+def from_own_file(kind: type[D], path: Path) -> D:
+    """A file that Costlib ships or wrote: of any size, through the quick parser that has no guard on nesting."""
+    return validate(kind, _loaded(path.read_bytes(), path.name, yaml.CSafeLoader), path.name)
 
 
 def to_yaml(document: BaseModel) -> str:
@@ -80,8 +89,7 @@ def rules(kind: type[D], file_name: str) -> D:
 
 @cache
 def _rules(kind: type[BaseModel], file_name: str) -> BaseModel:
-    # The C parser is far quicker, but has no guard against deep nesting, so users' files do not get it.
-    return validate(kind, yaml.load((APP_ROOT / "data" / file_name).read_bytes(), yaml.CSafeLoader), file_name)
+    return from_own_file(kind, APP_ROOT / "data" / file_name)
 
 
 class _Dumper(yaml.SafeDumper):

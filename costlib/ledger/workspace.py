@@ -12,7 +12,7 @@ from urllib.parse import quote, unquote
 from filelock import FileLock
 from platformdirs import user_data_path
 
-from costlib.documents import Document, from_file, to_yaml, validate
+from costlib.documents import Document, from_own_file, to_yaml, validate
 from costlib.errors import InputError
 from costlib.ledger import disk
 from costlib.ledger.manifest import FORMAT_VERSION, Import, Manifest
@@ -103,7 +103,7 @@ class Workspace:
     def load(self, kind: type[D], name: str, folder: str = "settings") -> D:
         """A stored document, or if there is none, a `kind` with its defaults."""
         path = self._document(name, folder)
-        return from_file(kind, path) if path.exists() else kind()
+        return from_own_file(kind, path) if path.exists() else kind()
 
     def read(self, name: str, folder: str) -> bytes:
         return self._document(name, folder).read_bytes()

@@ -14,7 +14,7 @@ from costlib.errors import InputError
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
-_NO_EXTRA = "--spark needs PySpark and Java 17 or later. Install the extra with: pip install 'costlib[spark]'"
+_NO_EXTRA = "--spark needs PySpark and Java 17 or later. In Costlib's folder, run: pip install '.[spark]'"
 _NO_PYTHON = "Every executor needs this version of Costlib, in the Python that PYSPARK_PYTHON names."
 
 

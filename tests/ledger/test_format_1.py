@@ -1,0 +1,61 @@
+"""`format-1/` was written by the first release. Every later release must open it whole: never edit or rebuild it."""
+
+import shutil
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+from costlib.control.bills.stored import Bills
+from costlib.control.chargeback.closing import closing_of
+from costlib.control.policy import stored
+from costlib.ledger.importing import import_files, rejects
+from costlib.ledger.ledger import Ledger
+from costlib.ledger.receipts import undecided
+from costlib.ledger.workspace import Workspace
+from costlib.outcomes import reviews
+from costlib.outcomes.fleet import Fleet, Runs
+from costlib.outcomes.plan import PLAN, Plan
+from costlib.planning.comparison import scenario
+from costlib.planning.jobs.kinds import parse_job
+
+
+@pytest.fixture
+def old(tmp_path, catalogue):
+    workspace = Workspace(shutil.copytree(Path(__file__).parent / "format-1", tmp_path / "old"))
+    workspace.keep_catalogue(catalogue)
+    return workspace
+
+
+def test_usage_with_its_alias_rate_accounts_and_decision(old):
+    ledger = Ledger(old)
+    rows = {(*row.key.values(), row.cost, row.requests) for row in ledger.totals(["account", "team"])}
+    assert rows == {("openai", "support", Decimal("3.5"), 1), ("openai", "sales", 1, 2), ("research", None, 1, 1)}
+    assert (old.damaged(), undecided(ledger)) == ([], [])
+    assert [row.line for entry in old.manifest().imports for row in rejects(old, entry)] == [6]
+
+
+def test_a_remembered_mapping(old, write):
+    (entry,) = import_files(old, [write("at,sent,received\n2026-07-03T10:00:00Z,5,0\n")]).new
+    assert entry.rows == 1
+
+
+def test_the_bill_the_policy_and_the_closed_month(old):
+    assert sum(Bills(old).totals()["USD"].values()) == Decimal("7.7")
+    policy = stored.load(old)
+    assert (policy.pools[0].max_tokens, policy.chargeback.cost_centres) == (1000, {"support": "CC-1"})
+    assert closing_of(old, date(2026, 6, 1)).statement.total == Decimal("5.5")
+
+
+def test_runs_with_their_plan_and_review(old):
+    fleet = Fleet(Runs(Ledger(old)), old.load(Plan, PLAN))
+    assert ([arm.runs for arm in fleet.arms], fleet.settings.hourly_rate) == ([5, 5], 60)
+    assert reviews.history(old, fleet)[date(2026, 7, 1)].net_benefit == 10452
+
+
+def test_saved_scenarios(old):
+    jobs = [parse_job(old.read(name, "scenarios/job"), name) for name in old.names("scenarios/job")]
+    assert [job.kind for job in jobs] == ["steps", "optimizer"]
+    comparison = scenario.parse(old.read("Choice", "scenarios/comparison"), "Choice")
+    assert [model.name for model in comparison.models] == ["Chatty", "Brief"]
