@@ -12,6 +12,7 @@ from benchmarks import measure, traffic
 from benchmarks.dashboard import chromium, serving, settle, wait_until_drawn
 from costlib import demo
 from costlib.ledger.workspace import Workspace
+from pages.widgets.display import ESTIMATE_NOTE
 from pages.widgets.navigation import HOME, SECTIONS
 
 ONE_CHART = """
@@ -35,11 +36,11 @@ def first_paint(browser: Browser, url: str, rounds: int) -> float:
 
 
 def timed(page: Page, click: Callable[[], None]) -> float:
-    """From the click until the report's sentence has changed and the page is drawn."""
-    before = page.locator("h5").first.inner_text()
+    """From the click until the line that describes the selection has changed, and the page is drawn."""
+    before = page.get_by_text(ESTIMATE_NOTE).inner_text()
     start = time.perf_counter()
     click()
-    page.wait_for_function("before => document.querySelector('h5')?.innerText !== before", arg=before)
+    page.wait_for_function("before => !document.body.textContent.includes(before)", arg=before)
     wait_until_drawn(page)
     return time.perf_counter() - start
 
@@ -52,7 +53,7 @@ def filter_change(browser: Browser, url: str, label: str, query: str = "") -> fl
     if label != "Period":
         page.get_by_role("button", name="Filters").click()
     times = []
-    for change in range(5):
+    for change in range(4):
         if not page.get_by_role("listbox").is_visible():
             page.get_by_role("combobox", name=label).click()
         option = page.get_by_role("option").nth(change + 1)

@@ -1,5 +1,7 @@
 """The `costlib` command. Each command imports its libraries when it runs, so that `--help` is instant."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -20,6 +22,13 @@ app.command()(estimate.estimate)
 app.command()(image.image)
 app.command()(compare.compare)
 app.command()(roi.roi)
+
+
+def start() -> None:
+    """The entry point. Collecting garbage among the libraries' own objects would take a quarter of a short run."""
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
+    main()
 
 
 def main() -> None:

@@ -154,7 +154,7 @@ def caveats(book: PriceBook, result: WhatIf) -> list[str]:
 def _changed(book: PriceBook, usage: Usage, change: Change) -> Usage:
     """The key keeps its prompt size, which is banded by every model's edges: a new model's own band applies."""
     if change.model:
-        usage = levers.routed(usage, change.model, Decimal(1))[1]
+        usage = levers.on_model(usage, change.model)
     if change.tier:
         usage = levers.in_tier(usage, change.tier)
     if change.cache_read is not None or change.cache_written is not None:

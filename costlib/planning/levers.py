@@ -33,12 +33,6 @@ def with_cache(usage: Usage, read: Decimal, written: Decimal) -> Usage:
     return replace(usage, quantities={**usage.quantities, Bucket.CACHE_WRITE_1H: 0, **split})
 
 
-def routed(usage: Usage, model: str, share: Decimal) -> tuple[Usage, Usage]:
-    """What stays, and the `share` that goes to `model` (`id` or `provider/id`) with the same tokens and tier."""
-    moved = replace(usage, key=replace(usage.key, model=model, provider=None, region=None))
-    return _scaled(usage, 1 - share), _scaled(moved, share)
-
-
 def on_model(usage: Usage, model: str) -> Usage:
     """The same tokens and tier on `model`, which is `id` or `provider/id`."""
     return replace(usage, key=replace(usage.key, model=model, provider=None, region=None))
@@ -66,7 +60,3 @@ def without_reasoning(usage: Usage) -> Usage:
 def in_tier(usage: Usage, tier: str) -> Usage:
     """Served as `batch`, `flex`, `standard` and so on. A tier with no known rate is then unpriced."""
     return replace(usage, key=replace(usage.key, tier=tier))
-
-
-def _scaled(usage: Usage, share: Decimal) -> Usage:
-    return replace(usage, quantities={bucket: quantity * share for bucket, quantity in usage.quantities.items()})

@@ -24,7 +24,7 @@ from costlib.readers.rejects import Reject, locate
 __all__ = ["NO_TIME", "PARQUET", "Reject", "Staged", "stage"]
 
 NO_TIME = "has no time; import the file with a date to keep such rows"
-PARQUET = "FORMAT parquet, COMPRESSION uncompressed, WRITE_BLOOM_FILTER false"
+PARQUET = "FORMAT parquet, COMPRESSION uncompressed, WRITE_BLOOM_FILTER false, PARQUET_VERSION v2"
 # In the `outcome` column, a kept row has a bit for each notice. The nth fault is -2 - 2n, less 1 if it is in doubt.
 _NOT_A_ROW = -1
 _OTHER_HEADER = "starts another table with other columns. Save each table as its own file"
