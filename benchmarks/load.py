@@ -51,9 +51,7 @@ def main() -> None:
                 measure.run(measure.COSTLIB, "import", log, home=home)
                 return [wait for visitor in visits for wait in visitor.result()]
 
-            print(
-                f"| {given.rows:,} requests | Median wait | 95th percentile | Server's peak memory |\n|---|---:|---:|---:|"
-            )
+            print(f"| {given.rows:,} requests | Median wait | 95th percentile | Peak memory |\n|---|---:|---:|---:|")
             visit(url, -1, thinks=False)
             show("One visitor", visit(url, 1000, thinks=False) + visit(url, 1001, thinks=False))
             show(f"{VISITORS} visitors, 2 to 8 s between clicks, during an import", crowd(more[0], thinks=True))

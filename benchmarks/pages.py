@@ -51,7 +51,7 @@ def filter_change(browser: Browser, url: str, label: str, query: str = "") -> fl
     page.goto(f"{url}/?{query}")
     settle(page)
     if label != "Period":
-        page.get_by_role("button", name="Filters").click()
+        page.get_by_test_id("stPopoverButton").click()
     times = []
     for change in range(4):
         if not page.get_by_role("listbox").is_visible():

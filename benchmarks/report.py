@@ -53,9 +53,7 @@ def main() -> None:
             given.rounds,
         )
         seconds, floor = row_by_row(log, given.rows), results["A bare DuckDB scan"].seconds
-        print(
-            f"| genai-prices row by row, scaled from {SAMPLED_ROWS:,} rows | {seconds:,.0f} s | {seconds / floor:,.0f} | |"
-        )
+        print(f"| genai-prices row by row, scaled up | {seconds:,.0f} s | {seconds / floor:,.0f} | |")
 
 
 if __name__ == "__main__":
