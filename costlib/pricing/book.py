@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta
-from decimal import Decimal
 from fnmatch import fnmatchcase
 from functools import cache
 
 from costlib.pricing import list_prices, names
-from costlib.pricing.buckets import INPUTS, Bucket, Quantities
+from costlib.pricing.buckets import Bucket
 from costlib.pricing.catalogue import Catalogue, Entry, installed
 from costlib.pricing.corrections import PROVISIONED, STANDARD, tier_name
 from costlib.pricing.list_prices import ListPrice, list_price, midnight
@@ -56,13 +55,6 @@ class PriceBook:
         if key.state is State.NO_INPUT or (key.state is State.NO_OUTPUT and not embeds):
             return replace(unpriced, notes=("A token count is missing, so the cost is unmeasured.",))
         return rate
-
-    def request_cost(
-        self, key: PriceKey, quantities: Quantities, moment: datetime | date | None = None
-    ) -> Decimal | None:
-        """The cost of one request, in the long-context band of its whole prompt and with any per-request fee."""
-        prompt = sum(quantities.get(bucket, 0) for bucket in INPUTS)
-        return self.rate(replace(key, prompt_tokens=int(prompt)), moment).cost({Bucket.REQUESTS: 1, **quantities})
 
     def periods(self, key: PriceKey, first: datetime, last: datetime) -> list[tuple[datetime, Rate]]:
         """The rate at `first`, and at every moment up to `last` at which it may change."""

@@ -19,6 +19,7 @@ from costlib.pricing.own import OwnPrices, OwnRate
 from costlib.pricing.rate import PriceKey
 from costlib.reports import usage_tables
 from tests.ledger.logs import MILLION, daily_export, table, without_ids
+from tests.pricing.one_call import request_cost
 
 HEADER = "timestamp,model,team,service_tier,input_tokens,cached_tokens,output_tokens,status_code"
 
@@ -50,7 +51,8 @@ def test_the_rollup_equals_pricing_call_by_call(write, book, calls):
         for at, model, tier, n, cached, out in calls
     ]
     costs = [
-        book.request_cost(
+        request_cost(
+            book,
             PriceKey(model, tier=tier),
             {Bucket.INPUT: n, Bucket.CACHE_READ: cached, Bucket.OUTPUT: out},
             at.replace(tzinfo=UTC),

@@ -9,6 +9,7 @@ from costlib.pricing.book import PriceBook
 from costlib.pricing.buckets import Bucket
 from costlib.pricing.own import OwnPrices, OwnRate
 from costlib.pricing.rate import PriceKey, State
+from tests.pricing.one_call import request_cost
 
 JUNE = date(2026, 6, 1)
 NOVEMBER = date(2026, 11, 1)
@@ -28,7 +29,7 @@ def test_a_price_cut_does_not_rewrite_the_past(book):
 @pytest.mark.parametrize(("uncached", "cost"), [(10_000, "0.102"), (10_001, "0.194006")])
 def test_the_whole_prompt_chooses_one_band_for_every_bucket(book, uncached, cost):
     call = {Bucket.INPUT: uncached, Bucket.CACHE_READ: 190_000, Bucket.OUTPUT: 1000}
-    assert book.request_cost(PriceKey(SONNET), call, JUNE) == Decimal(cost)
+    assert request_cost(book, PriceKey(SONNET), call, JUNE) == Decimal(cost)
 
 
 def test_a_row_that_sums_requests_is_a_lower_bound_unless_its_band_is_stated(book):
@@ -84,7 +85,7 @@ def test_an_embedding_needs_no_output_count(book):
 
 
 def test_a_refused_call_is_free_whatever_its_model(book):
-    assert book.request_cost(PriceKey("mystery", state=State.REFUSED), {Bucket.INPUT: 9}) == 0
+    assert request_cost(book, PriceKey("mystery", state=State.REFUSED), {Bucket.INPUT: 9}) == 0
 
 
 def test_a_missing_rate_is_the_parents_and_is_flagged(book):
@@ -154,7 +155,7 @@ def test_own_rates_move_with_the_tier(catalogue):
 def test_own_rates_price_an_unknown_model(catalogue):
     book = own(catalogue, {"model": "house", "input": 1, "output": 3})
     call = {Bucket.INPUT: 10**6, Bucket.CACHE_READ: 10**6, Bucket.REASONING: 10**6}
-    assert book.request_cost(PriceKey("House"), call) == 5
+    assert request_cost(book, PriceKey("House"), call) == 5
 
 
 @pytest.mark.parametrize(

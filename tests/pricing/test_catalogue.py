@@ -14,6 +14,7 @@ from costlib.pricing.book import PriceBook
 from costlib.pricing.buckets import CACHE_READS, CACHE_WRITES, INPUTS, OUTPUTS, Bucket, cost
 from costlib.pricing.catalogue import Catalogue, download, installed
 from costlib.pricing.rate import PriceKey
+from tests.pricing.one_call import request_cost
 
 COUNTED = [bucket for bucket in Bucket if bucket is not Bucket.REQUESTS]
 
@@ -52,7 +53,7 @@ def their_usage(call):
 def test_our_cost_equals_calc_price_across_the_catalogue_where_we_correct_nothing(call, moment):
     book, usage, compared = PriceBook(), their_usage(call), 0
     for entry in installed().entries:
-        ours = book.request_cost(PriceKey(entry.model.id, entry.provider.id), call, moment)
+        ours = request_cost(book, PriceKey(entry.model.id, entry.provider.id), call, moment)
         named = entry.provider.find_model(entry.model.id) is entry.model
         if ours is None or not named or (entry.daily_changes and entry.provider.id == "deepseek"):
             continue
@@ -72,7 +73,7 @@ def test_catalogued_tiers_equal_calc_price():
                 theirs = entry.model.calc_price(
                     their_usage(call), entry.provider, genai_request_timestamp=moment, price_context=variant.when
                 )
-                ours = book.request_cost(PriceKey(entry.model.id, entry.provider.id, tier), call, moment)
+                ours = request_cost(book, PriceKey(entry.model.id, entry.provider.id, tier), call, moment)
                 assert (ours or 0) == theirs.total_price, (entry.name, tier)
                 compared += 1
     assert compared > 100

@@ -11,6 +11,7 @@ from costlib.ledger.ledger import Ledger
 from costlib.ledger.selection import Selection
 from costlib.pricing.buckets import Bucket
 from costlib.pricing.rate import PriceKey
+from tests.pricing.one_call import request_cost
 
 ALL = Selection()
 
@@ -41,7 +42,7 @@ def test_it_equals_pricing_each_request_on_the_new_model(book, write, requests, 
     times = [(datetime(2026, 6, 1, tzinfo=UTC) + timedelta(minutes=minute), size) for minute, size in requests]
     with unstored([write([call(time.isoformat(), prompt=size, output=7) for time, size in times])]) as (files, _):
         result = what_if(Ledger(files, book), ALL, Change(model=model))
-    each = (book.request_cost(PriceKey(model), {Bucket.INPUT: size, Bucket.OUTPUT: 7}, time) for time, size in times)
+    each = (request_cost(book, PriceKey(model), {Bucket.INPUT: size, Bucket.OUTPUT: 7}, time) for time, size in times)
     assert result.after == sum(each)
 
 
