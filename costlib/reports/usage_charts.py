@@ -34,7 +34,9 @@ def spend_over_time(rows: Sequence[Totals], grain: str, dimension: str, palette:
     ]
     steps = len({moment for costs in series.values() for moment in costs})
     time_axis = {"type": "date" if steps > 7 else "category", "categoryorder": "category ascending"}
-    return figure(bars, barmode="stack", hovermode="x unified", showlegend=True, xaxis=time_axis, yaxis=money_axis())
+    return figure(
+        bars, 400, barmode="stack", hovermode="x unified", showlegend=True, xaxis=time_axis, yaxis=money_axis()
+    )
 
 
 def change_in_spend(movers: Sequence[Mover]) -> go.Figure:
