@@ -110,7 +110,7 @@ def _checksum_file(path: Path) -> Path:
 
 def _checksum(path: Path) -> str:
     with path.open("rb") as file:
-        return file_digest(file, xxhash.xxh3_128).hexdigest()  # type: ignore[arg-type]
+        return file_digest(file, xxhash.xxh3_128).hexdigest()
 
 
 @lru_cache(4096)

@@ -19,6 +19,10 @@ from pages.widgets import display, session
 from pages.widgets.text import plain
 
 _CACHE = {None: "Decide from the counts", True: "Inside input tokens", False: "Extra to input tokens"}
+_NO_PREVIEW = {
+    "mapping": "Choose the columns of input and output tokens to see a preview.",
+    "date": "Choose the time column, or give the day, to see a preview.",
+}
 _FIRST_ROLES = 4
 _PREVIEW_ROWS = 5
 
@@ -77,11 +81,13 @@ def _preview(file: File, options: ReadOptions, key: str) -> bool:
     try:
         with unstored([file], replace(options, limit=_PREVIEW_ROWS)) as (workspace, _):
             rows = usage_tables.requests(Ledger(workspace, session.book()), Selection())
-    except InputError as error:
+    except Question as question:
+        st.caption(_NO_PREVIEW.get(question.option, "A preview needs more of the file than its first rows."))
         # The whole file may settle a style that its first rows do not.
-        style = isinstance(error, Question) and bool(error.choices)
-        st.caption("The preview needs more of the file than its first rows." if style else plain(str(error)))
-        return style
+        return bool(question.choices)
+    except InputError as error:
+        st.caption(plain(str(error)))
+        return False
     st.caption("The first rows, as they will be read. This mapping is remembered for files with the same columns.")
     display.table(rows, "Preview", key=key)
     return True

@@ -22,6 +22,7 @@ class Upload:
     name: str
     options: ReadOptions
     question: Question | None = None
+    page: str = ""
 
 
 def drop_zone(label: str, *, offer_review: bool = False) -> None:
@@ -53,7 +54,8 @@ def outcomes() -> None:
     for kind, message in st.session_state.pop("upload_messages", []):
         getattr(st, kind)(plain(message))
     for upload in list(_waiting()):
-        with st.container(border=True):
+        # It waits on every page, but stays open only on the one it was dropped on.
+        with st.expander(plain(str(upload.question)), upload.page == st.session_state["page"], icon=":material/help:"):
             _ask(upload)
 
 
@@ -74,7 +76,7 @@ def _import(uploads: list[Upload], *, review: bool = False) -> None:
                 raise Question(f"{upload.name}: check which column is which.", "mapping")
             imported = import_files(workspace, [(upload.path, upload.name)], upload.options)
         except Question as question:
-            _waiting().append(replace(upload, question=question))
+            _waiting().append(replace(upload, question=question, page=st.session_state["page"]))
             continue
         except InputError as error:
             messages.append(("error", f"{error} Nothing was changed."))
@@ -97,7 +99,6 @@ def _import(uploads: list[Upload], *, review: bool = False) -> None:
 def _ask(upload: Upload) -> None:
     question, key = upload.question, upload.path.name
     assert question
-    st.markdown(f":material/help: {plain(str(question))}")
     options: ReadOptions | None = upload.options
     if question.choices:
         choice = st.radio("How is it written?", list(question.choices), None, key=f"choice:{key}", horizontal=True)

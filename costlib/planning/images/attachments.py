@@ -28,12 +28,12 @@ class PageText(Document):
 
 
 class Attachments(PageText):
-    pdf_pages: Few = Field(Decimal(0), title="PDF pages per call")
+    pdf_pages: Few = Field(default=Decimal(0), title="PDF pages per call")
     # In points. With none, A4.
     page_size: tuple[_Side, _Side] | None = None
-    images: Few = Field(Decimal(0), title="Images per call")
-    image_width: int | None = Field(None, ge=1, le=100_000, title="Image width, px")
-    image_height: int | None = Field(None, ge=1, le=100_000, title="Image height, px")
+    images: Few = Field(default=Decimal(0), title="Images per call")
+    image_width: int | None = Field(default=None, ge=1, le=100_000, title="Image width, px")
+    image_height: int | None = Field(default=None, ge=1, le=100_000, title="Image height, px")
     detail: Name | None = None
 
     @model_validator(mode="after")
