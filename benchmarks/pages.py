@@ -1,4 +1,7 @@
-"""In a real browser: each page's first paint, and a change of filter on the demo and on a large ledger."""
+"""In a real browser: each page's first paint, and a change of filter on the demo and on a large ledger.
+
+With `--rounds 0`, first paints are left out.
+"""
 
 import sys
 import time
@@ -70,6 +73,21 @@ def filter_changes(browser: Browser, home: Path, user: str) -> dict[str, float]:
         return times | {"User": filter_change(browser, url, "User", f"only_user={user}")}
 
 
+def first_paints(browser: Browser, small: Path, large: Path, rows: int, rounds: int) -> None:
+    folder = small.parent
+    (folder / "one_chart.py").write_text(ONE_CHART)
+    plain = [sys.executable, "-m", "streamlit", "run", str(folder / "one_chart.py"), "--server.address=127.0.0.1"]
+    with serving(folder / "none", [*plain, "--browser.gatherUsageStats=false"]) as url:
+        floor = first_paint(browser, url, rounds)
+    print(f"\n| First paint | Demo | Ratio | {rows:,} requests | Ratio |\n|---|---:|---:|---:|---:|")
+    print(f"| A one-chart Streamlit page | {floor:.2f} s | 1.00 | | |")
+    with serving(small) as demo_url, serving(large) as large_url:
+        for name, (title, _) in (page for pages in SECTIONS.values() for page in pages.items()):
+            path = "" if name == HOME else name
+            times = [first_paint(browser, f"{url}/{path}", rounds) for url in (demo_url, large_url)]
+            print(f"| {title} | " + " | ".join(f"{s:.2f} s | {s / floor:.2f}" for s in times) + " |", flush=True)
+
+
 def main() -> None:
     given = measure.arguments(__doc__, rows=10_000_000)
     with measure.scratch() as folder, chromium() as browser:
@@ -87,17 +105,8 @@ def main() -> None:
                 f"| {label} | {seconds:.2f} s | {on_large[label]:.2f} s | {on_large[label] / seconds:.2f} |", flush=True
             )
 
-        (folder / "one_chart.py").write_text(ONE_CHART)
-        plain = [sys.executable, "-m", "streamlit", "run", str(folder / "one_chart.py"), "--server.address=127.0.0.1"]
-        with serving(folder / "none", [*plain, "--browser.gatherUsageStats=false"]) as url:
-            floor = first_paint(browser, url, given.rounds)
-        print(f"\n| First paint | Demo | Ratio | {given.rows:,} requests | Ratio |\n|---|---:|---:|---:|---:|")
-        print(f"| A one-chart Streamlit page | {floor:.2f} s | 1.00 | | |")
-        with serving(small) as demo_url, serving(large) as large_url:
-            for name, (title, _) in (page for pages in SECTIONS.values() for page in pages.items()):
-                path = "" if name == HOME else name
-                times = [first_paint(browser, f"{url}/{path}", given.rounds) for url in (demo_url, large_url)]
-                print(f"| {title} | " + " | ".join(f"{s:.2f} s | {s / floor:.2f}" for s in times) + " |", flush=True)
+        if given.rounds:
+            first_paints(browser, small, large, given.rows, given.rounds)
 
 
 if __name__ == "__main__":

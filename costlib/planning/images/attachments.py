@@ -19,7 +19,7 @@ _Side = Annotated[int, Field(ge=1, le=100_000)]
 
 class PageText(Document):
     page_characters: int | None = Field(
-        None,
+        default=None,
         ge=0,
         le=10**6,
         title="Characters per PDF page",
