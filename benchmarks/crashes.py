@@ -1,14 +1,14 @@
 """Kills real processes at random moments of an import, a removal and a settings save, and checks what is left."""
 
 import argparse
-import multiprocessing
 import random
 import shutil
+import subprocess
+import sys
 import time
 from collections import Counter
 from collections.abc import Callable
 from decimal import Decimal
-from multiprocessing.synchronize import Event
 from pathlib import Path
 
 from benchmarks import measure, traffic
@@ -16,6 +16,7 @@ from costlib.ledger.importing import import_files
 from costlib.ledger.ledger import Ledger
 from costlib.ledger.workspace import PRICES, Workspace
 from costlib.pricing.own import OwnPrices, OwnRate
+from costlib.root import APP_ROOT
 
 
 def _import(workspace: Workspace, log: Path) -> None:
@@ -55,26 +56,25 @@ def _run(change: str, original: Workspace, log: Path, kill_after: float | None) 
     copy = original.folder.with_name("copy")
     shutil.rmtree(copy, ignore_errors=True)
     shutil.copytree(original.folder, copy)
-    processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload(["costlib.ledger.ledger", "costlib.ledger.importing", "genai_prices.data"])
-    started, finished = processes.Event(), processes.Event()
-    process = processes.Process(target=_child, args=(change, copy, log, started, finished))
-    process.start()
-    started.wait()
-    start = time.perf_counter()
-    finished.wait() if kill_after is None else time.sleep(kill_after)
-    seconds = time.perf_counter() - start
-    process.kill()
-    process.join()
+    code = f"from benchmarks.crashes import change_once; change_once({change!r}, {str(copy)!r}, {str(log)!r})"
+    with subprocess.Popen([sys.executable, "-c", code], cwd=APP_ROOT, stdout=subprocess.PIPE) as process:
+        assert process.stdout
+        process.stdout.readline()
+        start = time.perf_counter()
+        if kill_after is not None:
+            time.sleep(kill_after)
+        elif not process.stdout.readline():
+            raise RuntimeError(f"The {change} failed.")
+        seconds = time.perf_counter() - start
+        process.kill()
     return seconds, _state(Workspace(copy))
 
 
-def _child(change: str, folder: Path, log: Path, started: Event, finished: Event) -> None:
-    started.set()
-    try:
-        CHANGES[change](Workspace(folder), log)
-    finally:
-        finished.set()
+def change_once(change: str, folder: str, log: str) -> None:
+    """Runs in the process that is killed. It prints a line before the change, and one after."""
+    print(flush=True)
+    CHANGES[change](Workspace(folder), Path(log))
+    print(flush=True)
 
 
 def main() -> None:
