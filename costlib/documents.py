@@ -19,7 +19,10 @@ MAX_DOCUMENT_BYTES = 2 * 2**20
 class Document(BaseModel):
     """Immutable, and refuses a misspelt field instead of ignoring it."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
+    # A validator is built on first use, since a command uses few of the documents that it imports.
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True, defer_build=True
+    )
 
 
 D = TypeVar("D", bound=BaseModel)

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 # Past this DuckDB spills to disk, so memory does not grow with the size of an import.
 MEMORY_MB = 640
+# A count that no row has.
+NO_COUNT = "(NULL::BIGINT)"
 
 
 def connect(spill_folder: Path | None = None, memory_mb: int = MEMORY_MB) -> "duckdb.DuckDBPyConnection":
@@ -30,6 +32,11 @@ def connect(spill_folder: Path | None = None, memory_mb: int = MEMORY_MB) -> "du
     )
     connection.execute("SET GLOBAL TimeZone = 'UTC'; SET enable_progress_bar = false")
     return connection
+
+
+def cursor(connection: "duckdb.DuckDBPyConnection") -> "duckdb.DuckDBPyConnection":
+    """A connection of the caller's own to the same database, so that threads can query at once."""
+    return connection.cursor().execute("SET enable_progress_bar = false")
 
 
 def text(value: str | None) -> str:
@@ -60,7 +67,7 @@ def select_list(columns: Mapping[str, str]) -> str:
 
 def total(terms: Iterable[str]) -> str:
     """A sum in which a missing count is zero."""
-    return f"({' + '.join(f'coalesce({term}, 0)' for term in terms) or '0'})"
+    return f"({' + '.join(f'coalesce({term}, 0)' for term in terms if term != NO_COUNT) or '0'})"
 
 
 def table(types: Mapping[str, str], rows: Iterable[Sequence[object]]) -> str:

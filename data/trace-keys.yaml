@@ -1,7 +1,7 @@
 # The keys under which tracing tools write usage, best first. A dot and an underscore are the same here.
 
 spans:
-  source: The OpenTelemetry GenAI and OpenInference semantic conventions, and traces in agentevals-dev/agentevals
+  source: The OpenTelemetry GenAI and OpenInference semantic conventions, Sentry's, and traces in agentevals-dev/agentevals
   checked: 2027-01-02
   counts:
     input: [gen_ai.usage.input_tokens, gen_ai.usage.prompt_tokens, llm.token_count.prompt]
@@ -9,9 +9,9 @@ spans:
     cache_read: [gen_ai.usage.cache_read.input_tokens, gen_ai.usage.input_tokens.cached,
                  gen_ai.usage.cached_input_tokens, llm.token_count.prompt_details.cache_read]
     cache_write: [gen_ai.usage.cache_creation.input_tokens, gen_ai.usage.cache_write.input_tokens,
-                  llm.token_count.prompt_details.cache_write]
+                  gen_ai.usage.input_tokens.cache_write, llm.token_count.prompt_details.cache_write]
     reasoning: [gen_ai.usage.reasoning.output_tokens, gen_ai.usage.reasoning_tokens,
-                llm.token_count.completion_details.reasoning]
+                gen_ai.usage.output_tokens.reasoning, llm.token_count.completion_details.reasoning]
     input_audio: [llm.token_count.prompt_details.audio]
     output_audio: [llm.token_count.completion_details.audio]
   fields:

@@ -7,13 +7,16 @@ import duckdb
 
 from costlib import sql
 from costlib.ledger.parts import Parts
-from costlib.readers.usage.rows import TABLE_IDS
+from costlib.readers.usage import nesting
+from costlib.readers.usage.rows import CONTENT_IDS, TABLE_IDS
 
 DUPLICATE = "duplicate"
 REPLACED = "replaced"
-# The engines differ in where they sort NULL unless told.
-_BEST_FIRST = """output_tokens DESC, time DESC, input_tokens DESC,
-    state NULLS FIRST, model NULLS LAST, tier NULLS LAST, part, position"""
+# Of rows with one id, the greatest by these counts. None is NULL, since the engines differ in where they sort that.
+_MERITS = ("output_tokens", "time", "input_tokens", "state IS NULL", "concat_ws('/', model, tier, state)")
+_PLACE = "(CAST(part AS BIGINT) * 1099511627776 + position)"
+_BEST_FIRST = ", ".join(f"{merit} DESC" for merit in _MERITS) + ", part, position"
+_SAMPLED_IDS = 20_000
 
 
 def repeated_ids(rows: str, id_families: Sequence[str | None], *, distributed: bool = False) -> str:
@@ -21,19 +24,38 @@ def repeated_ids(rows: str, id_families: Sequence[str | None], *, distributed: b
 
     `id_families` has one for each part. DuckDB and Spark both run this SQL.
     """
+    key = "id"
+    if contents := _parts_with(CONTENT_IDS, id_families):
+        nth = f"row_number() OVER (PARTITION BY part, id ORDER BY {_BEST_FIRST})"
+        key = f"CASE WHEN part IN ({contents}) THEN concat(id, '/', {nth}) ELSE id END"
     # Ranking every row is slow, so only those whose hash repeats are ranked.
-    candidates = f"""SELECT part, position, id, time, model, tier, state, input_tokens, output_tokens
+    candidates = f"""SELECT part, position, {key} AS request, time, model, tier, state, input_tokens, output_tokens
         FROM {rows} WHERE id IS NOT NULL AND {_hash_repeats(rows, distributed=distributed)}"""
-    tables = [str(part) for part, family in enumerate(id_families) if family == TABLE_IDS]
+    tables = _parts_with(TABLE_IDS, id_families)
     if not tables or len(id_families) == 1:
-        ranked = f"SELECT *, row_number() OVER (PARTITION BY id ORDER BY {_BEST_FIRST}) AS place FROM ({candidates})"
+        ranked = (
+            f"SELECT *, row_number() OVER (PARTITION BY request ORDER BY {_BEST_FIRST}) AS place FROM ({candidates})"
+        )
         return f"SELECT part, position FROM ({ranked}) WHERE place > 1"
-    scope = f"CASE WHEN part IN ({', '.join(tables)}) THEN part END"
-    within = (
-        f"SELECT *, row_number() OVER (PARTITION BY id, {scope} ORDER BY {_BEST_FIRST}) AS place FROM ({candidates})"
-    )
-    across = f"row_number() OVER (PARTITION BY id, lower(trim(model)), time, place = 1 ORDER BY {_BEST_FIRST})"
+    scope = f"CASE WHEN part IN ({tables}) THEN part END"
+    place = f"row_number() OVER (PARTITION BY request, {scope} ORDER BY {_BEST_FIRST})"
+    within = f"SELECT *, {place} AS place FROM ({candidates})"
+    across = f"row_number() OVER (PARTITION BY request, lower(trim(model)), time, place = 1 ORDER BY {_BEST_FIRST})"
     return f"SELECT part, position FROM (SELECT *, {across} AS again FROM ({within})) WHERE place > 1 OR again > 1"
+
+
+def repeats(connection: duckdb.DuckDBPyConnection, parts: Parts) -> str:
+    """As `repeated_ids`, by the quicker way. Where most ids repeat, that is to pick the best row of each."""
+    rows, families = f"(FROM {parts.rows} WHERE id IS NOT NULL)", [entry.id_family for entry in parts.imports]
+    sample = f"SELECT count(DISTINCT id) < 0.8 * count(*) FROM (FROM {rows} LIMIT {_SAMPLED_IDS})"
+    if {TABLE_IDS, CONTENT_IDS} & set(families) or not connection.sql(sample).fetchall()[0][0]:
+        return repeated_ids(parts.rows, families)
+    best = f"SELECT max_by({_PLACE}, ({', '.join(_MERITS)}, -{_PLACE})) AS best FROM {rows} GROUP BY id"
+    return f"SELECT part, position FROM {rows} ANTI JOIN ({best}) ON {_PLACE} = best"
+
+
+def _parts_with(family: str, id_families: Sequence[str | None]) -> str:
+    return ", ".join(str(part) for part, found in enumerate(id_families) if found == family)
 
 
 def _hash_repeats(rows: str, *, distributed: bool) -> str:
@@ -44,6 +66,14 @@ def _hash_repeats(rows: str, *, distributed: bool) -> str:
     short = "(hash(id) >> 32)::UINTEGER"
     hashes = f"SELECT {short} AS hashed FROM {rows} WHERE id IS NOT NULL"
     return f"{short} IN (SELECT hashed FROM ({hashes}) QUALIFY hashed = lag(hashed) OVER (ORDER BY hashed))"
+
+
+def covered_spans(parts: Parts, kept: str) -> list[str]:
+    """The spans that repeat the usage of another, in any import."""
+    if not (found := [parts.workspace.links(entry.id) for entry in parts.imports if entry.linked]):
+        return []
+    links = f"read_parquet({sql.files(found)}, union_by_name = true, hive_partitioning = false)"
+    return [f"FROM {kept} WHERE {nesting.is_covered(links)}"]
 
 
 def without(rows: str, left_out: str) -> str:

@@ -1,10 +1,12 @@
 """Reads files into a workspace. Either every file given is stored, or none is."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,12 +19,14 @@ from costlib.ledger.workspace import Workspace
 from costlib.readers.contract import ColumnMapping, Kind, ReadOptions
 from costlib.readers.formats import Batch, batches
 from costlib.readers.intake.limits import Unrecognised
+from costlib.readers.intake.source import total_bytes
 from costlib.readers.rejects import Reject
-from costlib.readers.staging import stage
+from costlib.readers.staging import LARGE_BYTES, stage
 from costlib.readers.usage.mapping import signature
 from costlib.readers.usage.table import TABLE
 
 MAPPINGS = "mappings"
+_SMALL_FILES_AT_ONCE = 3
 _NOUNS = {"usage": "usage", "bill": "a bill", "runs": "run records"}
 
 # A path, or a path and the name to show for it.
@@ -55,18 +59,23 @@ def import_files(
     with workspace.scratch() as scratch:
         parts = scratch / "parts"
         parts.mkdir()
-        for file in files:
-            path, name = file if isinstance(file, tuple) else (Path(file), Path(file).absolute().name)
-            found, passed_over = batches(path, name, scratch)
+        named = [file if isinstance(file, tuple) else (Path(file), Path(file).absolute().name) for file in files]
+        opened = [(name, *batches(path, name, scratch)) for path, name in named]
+        new = [batch for _, found, _ in opened for batch in found if batch.digest not in known]
+        results = _each(new, lambda batch: attempt(batch, options, attribution, kinds, parts))
+        now = datetime.now(UTC)
+        moments = (now + n * datetime.resolution for n in count())
+        for name, found, passed_over in opened:
             for batch in list(found):
                 if batch.digest in known:
                     imported.notices.append(f"{batch.name}: the same file as {known[batch.digest]}, counted once.")
-                elif isinstance(entry := attempt(batch, options, attribution, kinds, parts), str):
+                elif isinstance(entry := results[batch.digest], str):
                     passed_over.append(entry)
                     found.remove(batch)
                 else:
                     known[entry.id] = entry.name
-                    imported.new.append(entry)
+                    # Of two deliveries of a bill the later counts, so the order given must hold, whichever ended first.
+                    imported.new.append(entry.model_copy(update={"imported_at": next(moments)}))
                     chosen |= {signature(batch.sources[0]): options.mapping} if options.mapping else {}
             if not found:
                 raise InputError(" ".join([f"{name}: holds no file that can be read.", *passed_over[:1]]))
@@ -108,6 +117,17 @@ def attempt(
         return str(error)
 
 
+def _each(found: Sequence[Batch], read: Callable[[Batch], Import | str]) -> dict[str, Import | str]:
+    """By digest. Small files keep only one core busy, so several are read at once."""
+    distinct: dict[str, Batch] = {}
+    for batch in found:
+        distinct.setdefault(batch.digest, batch)
+    if any(total_bytes(batch.sources) > LARGE_BYTES for batch in found):
+        return {digest: read(batch) for digest, batch in distinct.items()}
+    with ThreadPoolExecutor(_SMALL_FILES_AT_ONCE) as pool:
+        return dict(zip(distinct, pool.map(read, distinct.values()), strict=True))
+
+
 def _staged(
     batch: Batch, options: ReadOptions, attribution: Attribution | None, kinds: Sequence[Kind], parts: Path
 ) -> Import:
@@ -137,5 +157,6 @@ def _staged(
         notices=staged.notices,
         id_family=staged.reading.id_family,
         series=staged.reading.series,
+        linked=bool(staged.reading.links),
         attribution=attribution.model_copy(update={"account": attribution.account or batch.format.account}),
     )

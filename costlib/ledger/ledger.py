@@ -22,7 +22,7 @@ from costlib.ledger.workspace import Workspace
 from costlib.pricing import buckets
 from costlib.pricing.book import PriceBook
 from costlib.pricing.buckets import TOKENS, Bucket
-from costlib.pricing.rate import State
+from costlib.pricing.rate import NEVER_BILLED
 from costlib.readers import labels
 from costlib.readers.intake.source import label_name
 from costlib.readers.usage.rows import DAY
@@ -106,7 +106,7 @@ class Ledger:
             "sum(requests)",
             f"coalesce(sum({self.store.parts.tokens(TOKENS)}) {unpriced}, 0)",
             f"coalesce(sum(records) {unpriced}, 0)",
-            f"count(rate_input) FILTER (state NOT IN ('{State.REFUSED}', '{State.NOT_CHARGED}'))",
+            f"count(rate_input) FILTER (state NOT IN {sql.texts(NEVER_BILLED)})",
             *(f"coalesce(sum({bucket}), 0)" for bucket in self.buckets),
             *(f"coalesce(sum({self.cost([bucket])}), 0)" for bucket in self.buckets),
         ]

@@ -39,6 +39,8 @@ class Import(Document):
     notices: tuple[str, ...] = ()
     id_family: str | None = None
     series: Series | None = None
+    # Its spans' links are stored beside the part, which would count some calls twice without them.
+    linked: bool = False
     attribution: Attribution = Attribution()
 
 

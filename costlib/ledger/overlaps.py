@@ -55,13 +55,11 @@ def find_overlaps(
 ) -> Iterator[tuple[Overlap, str | None]]:
     """Each overlap, with a condition on `kept` for the rows that it leaves out of totals."""
     covers = _covers(connection, parts, book)
-    for one, other in combinations(sorted(covers), 2):
+    for one, other in _at_one_time(covers):
         if one in series and series[one] == series.get(other):
             continue
-        by_ids = (
-            parts.imports[one].id_family is not None and parts.imports[one].id_family == parts.imports[other].id_family
-        )
-        shared = list(_shared(covers[one], covers[other], by_ids=by_ids))
+        family, other_family = parts.imports[one].id_family, parts.imports[other].id_family
+        shared = list(_shared(covers[one], covers[other], by_ids=family is not None and family == other_family))
         if not shared:
             continue
         sides = [
@@ -101,6 +99,13 @@ def _covers(connection: duckdb.DuckDBPyConnection, parts: Parts, book: PriceBook
         cover.all_have_ids &= has_ids
         cover.names.append(name)
     return covers
+
+
+def _at_one_time(covers: Mapping[int, _Covers]) -> Iterator[tuple[int, int]]:
+    """The pairs of imports whose periods meet. In a folder of daily files, that is almost none of them."""
+    starts = {part: min(cover.start for cover in found.values()) for part, found in covers.items()}
+    ends = {part: max(cover.end for cover in found.values()) for part, found in covers.items()}
+    return ((a, b) for a, b in combinations(sorted(covers), 2) if starts[a] < ends[b] and starts[b] < ends[a])
 
 
 def _shared(ones: _Covers, others: _Covers, *, by_ids: bool) -> Iterator[tuple[str | None, _Cover, _Cover]]:

@@ -84,7 +84,7 @@ def import_notices(ledger: Ledger) -> list[str]:
     """Rows that were rejected, replaced, held out or lost to damage."""
     found = damage_notices(ledger.workspace) + [describe(ledger, overlap) for overlap in undecided(ledger)]
     for entry in ledger.store.parts.imports:
-        if replaced := receipt(ledger, entry).replaced:
+        if replaced := ledger.store.settlement.left_out.get(entry.id, {}).get(REPLACED):
             found.append(f"{entry.name}: {plural(replaced, 'row')} replaced by a fuller export of the same period.")
         found += reject_notices(ledger.workspace, entry)
     return found

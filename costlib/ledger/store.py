@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from tempfile import gettempdir
 from threading import RLock
-from uuid import uuid4
 
 import duckdb
 import xxhash
@@ -25,7 +23,7 @@ from costlib.readers.staging import PARQUET
 HELD = "held"
 SET_ASIDE = "set aside"
 # Raised when a change to this package alters what the caches hold.
-_CACHE_LAYOUT = 1
+_CACHE_LAYOUT = 2
 
 
 class Settlement(Document):
@@ -50,15 +48,12 @@ class Store:
             self._edges,
         )
         self._folder = workspace.cache / xxhash.xxh3_128_hexdigest(repr(inputs).encode())
-        self._connection = sql.connect(Path(gettempdir()) / f"costlib-spill-{uuid4().hex}")
+        self._connection = sql.connect()
         self.lock = RLock()
         self.settlement = self._settle()
 
     def cursor(self) -> duckdb.DuckDBPyConnection:
-        """A connection of the caller's own, so that threads can query at once."""
-        cursor = self._connection.cursor()
-        cursor.execute("SET enable_progress_bar = false")
-        return cursor
+        return sql.cursor(self._connection)
 
     @cached_property
     def rows(self) -> str:
@@ -100,9 +95,10 @@ class Store:
                 return settlement
         overlaps = self._leave_out(cursor)
         settlement = Settlement(left_out=self._count_left_out(cursor), overlaps=overlaps)
-        self._cached("left-out", "FROM left_out")
-        with suppress(OSError):
-            disk.write(stored, settlement.model_dump_json())
+        if self.parts.workspace.durable:
+            self._cached("left-out", "FROM left_out")
+            with suppress(OSError):
+                disk.write(stored, settlement.model_dump_json())
         return settlement
 
     def _count_left_out(self, cursor: duckdb.DuckDBPyConnection) -> dict[str, dict[str, int]]:
@@ -125,8 +121,9 @@ class Store:
             cursor.execute(f"INSERT INTO left_out SELECT part, position, '{reason}' FROM ({rows})")
 
         if "id" in self.parts.columns:
-            families = [entry.id_family for entry in self.parts.imports]
-            leave(duplicates.repeated_ids(self.parts.rows, families), duplicates.DUPLICATE)
+            leave(duplicates.repeats(cursor, self.parts), duplicates.DUPLICATE)
+        for rows in duplicates.covered_spans(self.parts, self._kept):
+            leave(rows, duplicates.DUPLICATE)
         if len(self.parts.imports) == 1:
             return ()
         series = duplicates.series_of(cursor, self.parts)

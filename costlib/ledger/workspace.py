@@ -17,7 +17,7 @@ from costlib.errors import InputError
 from costlib.ledger import disk
 from costlib.ledger.manifest import FORMAT_VERSION, Import, Manifest
 from costlib.pricing.own import OwnPrices
-from costlib.readers.contract import Kind
+from costlib.readers.contract import LINKS, Kind
 
 if TYPE_CHECKING:
     from costlib.pricing.book import PriceBook
@@ -66,7 +66,7 @@ class Workspace:
         return [entry for entry in self.manifest().imports if not self.is_sound(entry)]
 
     def is_sound(self, entry: Import) -> bool:
-        return disk.is_intact(self.part(entry.id))
+        return disk.is_intact(self.part(entry.id)) and (not entry.linked or disk.is_intact(self.links(entry.id)))
 
     def change(self, edit: Callable[[Manifest], Manifest], new_files: Path | None = None) -> None:
         """Commits `edit`, with the parts in the folder `new_files`, then deletes what removed imports left."""
@@ -88,6 +88,9 @@ class Workspace:
 
     def part(self, import_id: str) -> Path:
         return self.folder / "parts" / f"{import_id}.parquet"
+
+    def links(self, import_id: str) -> Path:
+        return self.part(import_id).with_suffix(LINKS)
 
     def rejects(self, import_id: str) -> Path:
         return self.folder / "parts" / f"{import_id}.rejects.json"
@@ -140,7 +143,7 @@ class Workspace:
     def version(self) -> tuple[object, ...]:
         """Changes whenever a figure of the ledger might. Caches are keyed on it."""
         files = [self._manifest, self._catalogue, self._document(PRICES, "settings")]
-        files += sorted(self.folder.glob("parts/*.parquet"))
+        files += sorted([*self.folder.glob("parts/*.parquet"), *self.folder.glob(f"parts/*{LINKS}")])
         return (str(self.folder), *(disk.stamp(file) for file in files if file.exists()))
 
     def _document(self, name: str, folder: str) -> Path:

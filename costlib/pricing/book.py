@@ -56,6 +56,11 @@ class PriceBook:
             return replace(unpriced, notes=("A token count is missing, so the cost is unmeasured.",))
         return rate
 
+    def edges_passed(self, key: PriceKey) -> list[int]:
+        """The model's own long-context edges that the prompt is over."""
+        entry = self.identify(key.model, key.provider).entry
+        return sorted(edge for edge in entry.band_edges if key.prompt_tokens > edge) if entry else []
+
     def periods(self, key: PriceKey, first: datetime, last: datetime) -> list[tuple[datetime, Rate]]:
         """The rate at `first`, and at every moment up to `last` at which it may change."""
         entry = self.identify(key.model, key.provider).entry

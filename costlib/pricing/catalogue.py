@@ -83,7 +83,8 @@ class Catalogue:
 
     @cached_property
     def band_edges(self) -> list[int]:
-        return sorted({edge for entry in self.entries for edge in entry.band_edges})
+        entries = (Entry(provider, model) for provider in self.providers for model in provider.models)
+        return sorted({edge for entry in entries for edge in entry.band_edges})
 
     def provider(self, name: str) -> types.Provider | None:
         return find_provider_by_id(self.providers, name)

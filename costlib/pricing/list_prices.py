@@ -38,7 +38,9 @@ def list_price(entry: Entry, key: PriceKey, moment: datetime) -> ListPrice:
     moment = _catalogue_moment(entry, moment)
     prices = entry.model.get_prices(moment)
     rates = _in_band(prices, key.prompt_tokens)
-    if not any(rate is not None for rate in vars(prices).values()):
+    charges = {name for name, rate in vars(prices).items() if rate is not None}
+    # The catalogue writes a free model as one with no prices.
+    if not charges:
         rates = {Bucket.INPUT: Decimal(0), Bucket.OUTPUT: Decimal(0)}
     if Bucket.INPUT not in rates and Bucket.REQUESTS not in rates:
         return ListPrice(None, ("This model is not priced by the token.",))
@@ -52,6 +54,10 @@ def list_price(entry: Entry, key: PriceKey, moment: datetime) -> ListPrice:
         if applies and not uplift.except_models.search(entry.model.id):
             rates = _scaled(rates, uplift.ratio)
             notes.append(uplift.note)
+    if not charges:
+        notes.append("The price list has no charge for this model: it is free, or part of a subscription.")
+    if charges.difference(CATALOGUE_KEYS.values()):
+        notes.append("Lower bound: this model also has a charge that is left out, such as by the hour of audio.")
     if key.prompt_limit and any(key.prompt_tokens <= edge < key.prompt_limit for edge in band_edges(prices)):
         notes.append("Lower bound: rows sum many requests, so long prompts among them cannot be charged their rate.")
     if key.whole_day and len({str(list_prices) for list_prices in _through_the_day(entry, moment)}) > 1:

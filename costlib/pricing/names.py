@@ -48,7 +48,7 @@ def find(catalogue: Catalogue, model: str, provider: str | None = None) -> Entry
     name = _spellings().wrappers.sub("", model.strip().lower())
     prefix, rest = split_provider(catalogue, name)
     if provider is None and prefix:
-        return find(catalogue, name, prefix) if _has_own_slash(catalogue, name) else find(catalogue, rest, prefix)
+        return find(catalogue, name if _has_own_slash(catalogue.provider(prefix), name) else rest, prefix)
     seller = catalogue.provider(provider) if provider else _host(catalogue, name)
     if seller is None:
         return None
@@ -66,9 +66,9 @@ def suggestions(catalogue: Catalogue, model: str, provider: str | None = None) -
     return [by_id[known].name for known in near][:3]
 
 
-def _has_own_slash(catalogue: Catalogue, name: str) -> bool:
+def _has_own_slash(seller: types.Provider | None, name: str) -> bool:
     """Some ids begin with their provider's name, such as `groq/compound`."""
-    return any(entry.model.id == name and name.startswith(f"{entry.provider.id}/") for entry in catalogue.entries)
+    return seller is not None and name.startswith(f"{seller.id}/") and any(model.id == name for model in seller.models)
 
 
 def _host(catalogue: Catalogue, name: str) -> types.Provider | None:

@@ -1,5 +1,6 @@
 """What decides a rate, and the rate that results."""
 
+import zlib
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -18,6 +19,9 @@ class State(StrEnum):
     PROVISIONED = "provisioned"
     NO_INPUT = "input unmeasured"
     NO_OUTPUT = "output unmeasured"
+
+
+NEVER_BILLED = (State.REFUSED, State.NOT_CHARGED)
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,12 @@ class Rate:
 
     def cost(self, quantities: Quantities) -> Decimal | None:
         return None if self.effective is None else buckets.cost(quantities, self.effective)
+
+    @property
+    def fingerprint(self) -> str:
+        """Short, and the same wherever the rates are, so that two workspaces can tell that theirs differ."""
+        rates = sorted((str(bucket), float(rate)) for bucket, rate in (self.effective or {}).items() if rate)
+        return f"{zlib.crc32(repr(rates).encode()) & 0xFFFF:04x}"
 
     def quoted(self, bucket: Bucket) -> Decimal | None:
         """Dollars per million tokens, or per thousand calls."""

@@ -10,6 +10,8 @@ from costlib.readers.intake.records import Fault, Node
 from costlib.readers.intake.source import Source
 
 Kind = Literal["usage", "bill", "runs"]
+# The suffix of the file that holds `Reading.links`.
+LINKS = ".links"
 
 
 class ColumnMapping(Document):
@@ -33,8 +35,13 @@ class ReadOptions:
     remembered: Mapping[str, ColumnMapping] = field(default_factory=dict)
     # A report that stores nothing needs only the labels it shows, and `latency_ms` if named. None keeps all.
     only_labels: frozenset[str] | None = None
+    # A report that stores nothing may need only the sums of rows, where the reader can give them.
+    summed: bool = False
     # A preview reads only this many records.
     limit: int | None = None
+
+    def wants(self, label: str) -> bool:
+        return self.only_labels is None or label in self.only_labels
 
 
 class Series(Document):
@@ -61,9 +68,10 @@ class Reading:
     # Files of one family give the same request the same id, so their ids alone settle an overlap.
     id_family: str | None = None
     series: Series | None = None
-    # Given every row with its `file_row_number`, a query for the numbers of those that other rows show not to count.
-    # Columns whose names start with `_` serve only this step.
-    left_out: Callable[[str], str] | None = None
+    # Columns that tie a row to others. They are kept beside the part, for every record, with `id` and `outcome`.
+    links: Mapping[str, str] = field(default_factory=dict)
+    # Given every row with its `outcome`, a query for their sums by outcome, which `ReadOptions.summed` asks for.
+    sums: Callable[[str], str] | None = None
     # Notices with a `{}` for the sum of a column over the kept rows, each shown if that sum is above zero.
     tallies: Mapping[str, str] = field(default_factory=dict)
 
@@ -78,5 +86,7 @@ class Format:
     together: bool = False
     # Its JSON keys are matched like column names, without case or punctuation.
     is_table: bool = False
+    # It knows far more JSON fields than any one file has, so it pays to find out first which ones are there.
+    wide: bool = False
     # The account of its imports, where whoever bills them is not the models' provider.
     account: str | None = None

@@ -19,7 +19,8 @@ from costlib.readers.intake.source import FieldPath, Source
 from costlib.readers.usage import mapping
 from costlib.readers.usage.table import TABLE
 
-FORMATS = [*bills.FORMATS, *runs.FORMATS, *usage.FORMATS, TABLE]
+# The first that recognises a source reads it.
+FORMATS = [*usage.MANY_FILES, *bills.FORMATS, *runs.FORMATS, *usage.FORMATS, TABLE]
 # Of a folder's many files of one format, only the first are sampled in full, and only the next keep any sample.
 _FULL_SAMPLES = 20
 _KEPT_SAMPLES = 200
@@ -96,11 +97,9 @@ def _opened(files: list[Member], scratch: Path, passed_over: list[str]) -> Itera
 def _open(member: Member, scratch: Path, *, brief: bool) -> _Opened:
     source = open_member(member, scratch, brief=brief)
     format_ = recognise(source)
-    if not source.layout.startswith("json"):
-        return _Opened(member, source, format_)
-    if brief and not format_.together and source.path.stat().st_size > json_files.BRIEF_BYTES:
+    if brief and group_of(format_, source) == source.digest and source.path.stat().st_size > json_files.BRIEF_BYTES:
         return _open(member, scratch, brief=False)
-    if format_ is TABLE and not mapping.role_count(source):
+    if format_ is TABLE and source.layout.startswith("json") and not mapping.role_count(source):
         for path in _lists(source.sample[0], ()):
             inner = replace(source, sample=source.values(".".join(path)))
             if recognise(inner) is not TABLE or mapping.role_count(inner):

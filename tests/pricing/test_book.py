@@ -136,6 +136,16 @@ def test_a_discount_keeps_the_list_price_beside_it_and_its_dates(catalogue):
     assert quoted(book, "gpt-4o-mini") == Decimal("0.1")
 
 
+def test_an_uplift_for_data_residency_leaves_the_older_models_alone(catalogue):
+    book = own(catalogue, {"model": "o3*", "discount": "-0.1"})
+    assert (quoted(book, "o3"), quoted(book, "gpt-4o")) == (11, 2)
+
+
+def test_a_dated_id_is_tried_before_its_date_is_removed():
+    book = PriceBook()
+    assert quoted(book, "gpt-4o-2024-05-13") > quoted(book, "gpt-4o")
+
+
 def test_a_models_rule_wins_over_its_providers_and_they_do_not_stack(catalogue):
     book = own(catalogue, {"model": "gpt-4o", "discount": "0.5"}, {"provider": "OpenAI", "discount": "0.1"})
     assert (quoted(book, "gpt-4o"), quoted(book, "o3"), quoted(book, SONNET)) == (1, 9, 3)

@@ -109,3 +109,14 @@ def test_a_refresh_is_kept_in_the_workspace(workspace, catalogue):
 def test_offline_a_refresh_says_so():
     with pytest.raises(InputError, match="offline"):
         download(UpdatePrices(url=f"http://127.0.0.1:{free_port()}"))
+
+
+@pytest.mark.parametrize(
+    ("prices", "note"),
+    [({}, "has no charge"), ({"input_mtok": 1, "input_audio_hours": 2}, "is left out")],
+)
+def test_a_price_that_the_tokens_do_not_tell_has_a_note(catalogue, prices, note):
+    published = json.loads(catalogue.to_json())
+    published["providers"][0]["models"][0]["prices"] = prices
+    book = PriceBook(catalogue=Catalogue.from_json(json.dumps(published)))
+    assert [note in said for said in book.rate(PriceKey("gpt-4o")).notes] == [True]

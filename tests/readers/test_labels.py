@@ -17,12 +17,25 @@ def test_a_column_of_names_is_not_text(name):
     assert not labels.is_free_text(name, ["Research and Development", "Acme Inc.", "v2"])
 
 
+@pytest.mark.parametrize("name", ["Office of the CFO", "data science", "My First Project", "株式会社サンプル商事"])
+def test_a_name_is_a_label_in_any_column(name):
+    assert not labels.is_free_text("q1", [name])
+
+
+@pytest.mark.parametrize("column", ["feature", "Use Case", "name", "tool_name", "finish_reason"])
+def test_a_phrase_is_a_label_where_the_column_says_that_it_names_something(column):
+    assert not labels.is_free_text(column, ["summarise support ticket"])
+
+
 @pytest.mark.parametrize(
     "text",
     [
         "Is Zorblax ill?",
         "fire Zorblax before the next board meeting starts",
+        "fire Zorblax tomorrow",
+        "who is Zorblax",
         "Zorblax病了吗？",
+        "Zorblax请把这份合同翻译成英文然后发给法务部",
         "sk-Zorblax" + "a1" * 20,
     ],
 )

@@ -9,6 +9,7 @@ import pytest
 from costlib.errors import Question
 from costlib.ledger.importing import import_files
 from costlib.readers.contract import ColumnMapping, ReadOptions
+from costlib.reports.usage_report import report
 
 RECORD = {"timestamp": "2026-06-01T10:00:00Z", "model": "gpt-4o", "input_tokens": 1000, "output_tokens": 100}
 ODD = "when,engine used,a,b,hit\n2026-06-01T10:00:00Z,gpt-4o,1000,100,400\n"
@@ -135,3 +136,19 @@ def test_columns_that_cannot_be_found_are_a_question(read, columns, cause):
 def test_a_mapping_is_remembered_for_the_same_columns_in_any_order(workspace, write, read):
     import_files(workspace, [write(ODD, "first.csv")], ReadOptions(mapping=ColumnMapping(columns=ODD_COLUMNS)))
     assert read("B,A,Hit,When,Engine Used\n1,7,0,2026-07-01T10:00:00Z,gpt-4o\n").tokens == (7, 1)
+
+
+@pytest.mark.parametrize("ids", [True, False])
+def test_the_later_files_of_a_large_folder_are_read_as_carefully_as_the_first(write, ids):
+    def day(number, title="", team="a", lines=80):
+        stamp = f"2026-06-{number:02}T10:00:00Z"
+        rows = (f"{stamp},{f'request-{number}-{n:012}' * ids},gpt-4o,{team},100,1\n" for n in range(lines))
+        return f"{title}timestamp,request_id,model,team,input_tokens,output_tokens\n{''.join(rows)}"
+
+    for number in range(1, 24):
+        write(day(number), f"logs/{number:02}.csv")
+    write(day(24, title="Usage on the 24th\n\n", team='"a, b"'), "logs/24.csv")
+    folder = write(day(25, lines=600) + "Total,,,,60000,600\n", "logs/25.csv").parent
+    found = report(folder, by="team")
+    assert {row.key["team"]: row.requests for row in found.rows} == {"a": 23 * 80 + 600, "a, b": 80}
+    assert "rejected" not in " ".join(found.notices)

@@ -63,7 +63,7 @@ def summable(batch: Batch, options: ReadOptions) -> Reading | None:
     except InputError:
         return None
     is_log = batch.format.kind == "usage" and "id" in reading.columns
-    return reading if is_log and not reading.series and not reading.left_out else None
+    return reading if is_log and not reading.series and not reading.links else None
 
 
 def schema() -> pa.Schema:
@@ -132,11 +132,8 @@ class _Rows:
         return f"SELECT {sql.select_list(columns)} FROM {self.parts.rows}"
 
     def piece(self, batch: Batch, reading: Reading) -> Piece:
-        (entry,), workspace, rows = (
-            self.parts.imports,
-            self.parts.workspace,
-            self.connection.sql(f"FROM {self.parts.rows}"),
-        )
+        entry, workspace = self.parts.imports[0], self.parts.workspace
+        rows = self.connection.sql(f"FROM {self.parts.rows}")
         values = {"combination": self.combination} | {column: sql.name(column) for column in self.labels}
         stored = self.connection.sql(f"FROM read_parquet({sql.files([workspace.part(entry.id)])})")
         return Piece(

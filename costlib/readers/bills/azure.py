@@ -17,7 +17,7 @@ from costlib.readers.bills.rows import (
     number,
 )
 from costlib.readers.contract import Reading, ReadOptions
-from costlib.readers.intake.records import Node
+from costlib.readers.intake.records import NULL, Node
 from costlib.readers.intake.source import Source, key
 
 _COSTS = ("CostInBillingCurrency", "Cost", "PreTaxCost", "CostUSD")
@@ -37,19 +37,25 @@ def _read(row: Node, _: ReadOptions) -> Reading:
     def text(*names: str) -> str:
         return row.text(*_named(source, *names))
 
+    def of_meter(*names: str) -> str:
+        """Purchases and Marketplace usage have no meter, which Azure may write as a word."""
+        words = text(*names)
+        return words if words == NULL else f"nullif(nullif({row.let(words)}, 'unassigned'), 'Unassigned')"
+
     time = month_first(row, text("Date", "UsageDateTime", "UsageDate"))
-    cost, kind = money(row, _named(source, *_COSTS)[0]), text("ChargeType")
+    costs, kind = _named(source, *_COSTS)[0], text("ChargeType")
+    cost = money(row, costs)
     currency, product = text("BillingCurrencyCode", "BillingCurrency", "Currency"), text("ProductName", "Product")
     sold_by_others = (
         f"CASE WHEN {text('PublisherType')} = 'Marketplace' THEN {joined(text('PublisherName'), product)} END"
     )
     exchange_rate = number(row, *_named(source, "exchangeRatePricingToBilling"))
     term = _term(text("Term"), text("Frequency"))
-    in_dollars = key(_named(source, *_COSTS)[0]) == "costusd"
+    in_dollars = key(costs) == "costusd"
     return bill_rows(
         time=time,
         until=f"{time} + CASE WHEN {kind} = 'Purchase' THEN {term} ELSE INTERVAL 1 DAY END",
-        is_row=f"{cost} IS NOT NULL" if source.has("ForecastCost") else None,
+        is_row=f"{row.text(costs)} IS NOT NULL" if source.has("ForecastCost") else None,
         provider="'azure'",
         currency="'USD'" if in_dollars else f"coalesce({currency}, 'USD')",
         exchange_rate=f"CASE WHEN {text('pricingCurrency')} = 'USD' THEN {exchange_rate} END",
@@ -59,9 +65,11 @@ def _read(row: Node, _: ReadOptions) -> Reading:
         resource=text("ResourceId", "InstanceId"),
         own_tags=text("Tags"),
         service=joined(
-            text("MeterCategory", "ServiceName"), text("MeterSubCategory", "ServiceTier", "ServiceType"), sold_by_others
+            of_meter("MeterCategory", "ServiceName"),
+            of_meter("MeterSubCategory", "ServiceTier", "ServiceType"),
+            sold_by_others,
         ),
-        meter=f"coalesce({text('MeterName', 'Meter', 'ServiceResource')}, {product})",
+        meter=f"coalesce({of_meter('MeterName', 'Meter', 'ServiceResource')}, {product})",
         unit=text("UnitOfMeasure"),
         detail=joined(text("MeterId"), text("AdditionalInfo")),
         edition=text("invoiceId"),

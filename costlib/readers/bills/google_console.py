@@ -13,6 +13,7 @@ from costlib.readers.intake.source import Source, key
 _IN_CURRENCY = re.compile(r"\(([^()]{1,4})\)$")
 _ID = re.compile(r"[0-9A-F]{4}(-[0-9A-F]{4}){2}")
 _DAY = r"\d{4}-\d\d-\d\d"
+_ENGLISH_ORDER = {"cost": 0, "listcost": 0, "unroundedsubtotal": 2, "subtotal": 3}
 _NO_FOOTER = "The report's footer is left out, and with it any tax. The cost table has the whole invoice."
 _UNDATED = "The report has no dates, so it cannot be reconciled. Keep the date range in its file name."
 
@@ -20,6 +21,10 @@ _UNDATED = "The report has no dates, so it cannot be reconciled. Keep the date r
 def _amounts(source: Source) -> list[str]:
     """The columns of money, whose names end with a currency sign in brackets."""
     return [name for name in source.header if _IN_CURRENCY.search(name) and not name.endswith("(%)")]
+
+
+def _unrounded(source: Source) -> str | None:
+    return next((name for name in _amounts(source) if "unrounded" in key(name)), None)
 
 
 def _titles(source: Source) -> Mapping[str, str]:
@@ -40,16 +45,17 @@ def _currency(source: Source) -> tuple[str, dict[str, str]]:
 def _cost_table(row: Node, _: ReadOptions) -> Reading:
     source, (currency, notices) = row.records.source, _currency(row.records.source)
     titles, kind, credit = _titles(source), row.text("Cost type"), row.text("Credit type")
-    cost = money(row, next((name for name in _amounts(source) if "unrounded" in key(name)), _amounts(source)[0]))
+    costs = _unrounded(source) or _amounts(source)[0]
+    cost, start, end = money(row, costs), row.time("Usage start date"), row.time("Usage end date")
     # Tax and rounding rows have no dates of their own, and belong to the invoice's month.
-    days = [day for day in source.values("Usage end date") if re.fullmatch(_DAY, day)]
-    month = f"date_trunc('month', {sql.text(max(days, default=None))}::TIMESTAMP)"
-    due = re.sub(r"[^\d.-]", "", titles.get("totalamountdue", ""))
+    month = row.let(f"date_trunc('month', max({end}) OVER ())")
+    # The last mark is the decimal one, unless a group of thousands follows it.
+    due = re.sub(r"[^\d.,-]|[.,](?!\d\d?\D*$)", "", titles.get("totalamountdue", "")).replace(",", ".")
     return bill_rows(
-        time=f"coalesce({row.time('Usage start date')}, {month})",
-        until=f"coalesce({row.time('Usage end date')} + INTERVAL 1 DAY, {month} + INTERVAL 1 MONTH)",
+        time=f"coalesce({start}, CASE WHEN NOT {row.records.is_filler} THEN {month} END)",
+        until=f"coalesce({end} + INTERVAL 1 DAY, {month} + INTERVAL 1 MONTH)",
         period=month,
-        is_row=f"lower({kind}) IS DISTINCT FROM 'total' AND ({cost} IS NOT NULL OR {kind} IS NOT NULL)",
+        is_row=f"lower({kind}) IS DISTINCT FROM 'total' AND coalesce({row.text(costs)}, {kind}) IS NOT NULL",
         provider="'google'",
         currency=currency,
         exchange_rate=f"try_cast({sql.text(titles.get('currencyexchangerate'))} AS DOUBLE)",
@@ -80,9 +86,10 @@ def _report_columns(source: Source) -> dict[str, str]:
 
 def _report(row: Node, options: ReadOptions) -> Reading:
     source, (currency, notices) = row.records.source, _currency(row.records.source)
-    amounts = _amounts(source)
+    # In the export's own order: the cost, the savings, and the subtotal unrounded and rounded.
+    amounts = sorted(_amounts(source), key=lambda name: _ENGLISH_ORDER.get(key(name), 1))
     named = {role: name for role, name in _report_columns(source).items() if name not in amounts}
-    gross, net = money(row, amounts[0]), money(row, amounts[-2])
+    net = money(row, amounts[-2])
     # Only the subtotal is unrounded, so the cost is worked back from it.
     saved = row.let(sql.total(money(row, name) for name in amounts[1:-2]))
     time, until = _report_days(row, options)
@@ -94,7 +101,7 @@ def _report(row: Node, options: ReadOptions) -> Reading:
         time=time,
         until=until,
         needs_time=False,
-        is_row=f"{gross} IS NOT NULL AND record.c0 <> ''",
+        is_row=f"NOT {_is_footer(row, amounts)}",
         provider="'google'",
         currency=currency,
         charge=f"'{Charge.USAGE}'",
@@ -108,6 +115,13 @@ def _report(row: Node, options: ReadOptions) -> Reading:
         discount=saved,
         notices=notices | {_NO_FOOTER: "true", _UNDATED: f"{time} IS NULL"},
     )
+
+
+def _is_footer(row: Node, amounts: list[str]) -> str:
+    """A footer row names nothing that was bought, and has at most a word such as Tax in place of its cost."""
+    leading = next((name for name in row.records.source.columns if name not in amounts), "")
+    costless = f"coalesce(NOT regexp_matches({row.raw(amounts[0])}, '\\d'), true)"
+    return f"(({row.text(leading)} IS NULL AND {costless}) OR {row.records.is_filler})"
 
 
 def _report_days(row: Node, options: ReadOptions) -> tuple[str, str]:

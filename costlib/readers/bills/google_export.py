@@ -24,7 +24,8 @@ def _read(row: Node, _: ReadOptions) -> Reading:
     return bill_rows(
         time=row.time("usage_start_time"),
         until=row.time("usage_end_time"),
-        period=f"try_strptime({row.text('invoice.month')}, '%Y%m')",
+        period=f"try_strptime(try_cast({number(row, 'invoice.month')} AS INT)::VARCHAR, '%Y%m')",
+        grain="hour",
         provider="'google'",
         currency=f"coalesce({row.text('currency')}, 'USD')",
         exchange_rate=number(row, "currency_conversion_rate"),

@@ -12,7 +12,7 @@ def _rows(page: Node, bucket: Node, result: Node) -> Reading:
         time=bucket.time("start_time"),
         until=bucket.time("end_time"),
         # A quiet day has its times and nothing else.
-        is_row=f"{result.text('amount.value')} IS NOT NULL",
+        is_row=f"{result.text('amount.value', 'amount.currency')} IS NOT NULL",
         provider="'openai'",
         currency=f"coalesce({result.text('amount.currency')}, 'USD')",
         charge=f"'{Charge.USAGE}'",

@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 
 from costlib import sql
+from costlib.readers.bills.sums import Grain, summed
 from costlib.readers.contract import Format, Kind, Reading
 from costlib.readers.intake import dates
 from costlib.readers.intake.records import NULL, Fault, Node
@@ -62,16 +64,22 @@ def bill_rows(
     currency: str,
     is_row: str | None = None,
     needs_time: bool = True,
+    grain: Grain = "day",
     notices: Mapping[str, str] | None = None,
     **columns: str | None,
 ) -> Reading:
-    """A reader's SQL as canonical columns. A row with no cost is rejected, so that no money is lost unseen."""
+    """A reader's SQL as canonical columns. A row with no cost is rejected, so that no money is lost unseen.
+
+    `grain` is the hour for a bill whose lines are timed in UTC and whose days are not.
+    """
     assert columns.keys() <= COLUMNS.keys()
     given = {name: value for name, value in columns.items() if value and not _is_absent(value)}
+    given |= {name: _whole(given[name]) for name in ("payer", "account") if name in given}
     faults = [Fault(f"{cost} IS NULL", "", "has no cost"), Fault(f"{currency} IS NULL", "", "has no currency")]
     faults += [Fault(f"{time} IS NULL", "", "has no date that can be read")] if needs_time else []
     stored = {"time": time, "cost": cost, "currency": currency, **given}
-    return Reading(stored, is_row or "true", tuple(faults), notices=notices or {})
+    sums = partial(summed, columns=stored, grain=grain)
+    return Reading(stored, is_row or "true", tuple(faults), notices=notices or {}, sums=sums)
 
 
 def has(source: Source, first: str, *others: str) -> bool:
@@ -87,7 +95,9 @@ def money(row: Node, *names: str) -> str:
 
 def number(row: Node, *names: str) -> str:
     """A quantity or an exchange rate. One that cannot be read must not cost its line's money."""
-    return row.amount(*names, sql_type="DOUBLE", lenient=True)
+    value = row.amount(*names, sql_type="DOUBLE", lenient=True)
+    # NaN and infinity are numbers to a cast, and cannot be summed.
+    return value if _is_absent(value) else f"CASE WHEN abs({value}) < 1e30 THEN {value} END"
 
 
 def stated(row: Node, *names: str) -> str:
@@ -109,10 +119,15 @@ def charge(text: str, patterns: Mapping[Charge, str]) -> str:
 
 def month_first(row: Node, raw: str) -> str:
     """A time from a vendor that writes 9/2/2023 for September, unless the file's other dates prove otherwise."""
-    proof = f"regexp_extract({raw}, '^(1[3-9]|2\\d|3[01])[/-]\\d+[/-]\\d+')"
-    time = row.records.parsed("times", proof, lambda style: dates.time(raw, bool(style.day_first)))
+    proof = f"regexp_extract({raw}, '^(1[3-9]|2\\d|3[01])[/-]\\d+[/-]\\d+|' || {sql.text(dates.MONTH_WORD)})"
+    time = row.records.parsed("times", proof, lambda style: dates.time(raw, bool(style.day_first), style.months))
     row.records.check(f"CASE WHEN {time} IS NULL THEN {proof} <> '' END", "the date", "is not possible", "true")
     return time
+
+
+def _whole(account: str) -> str:
+    """A spreadsheet or pandas takes an id of digits for a number, and writes it back with `.0`."""
+    return rf"CASE WHEN suffix({account}, '.0') THEN regexp_replace({account}, '^(\d+)\.0$', '\1') ELSE {account} END"
 
 
 def _is_absent(value: str) -> bool:

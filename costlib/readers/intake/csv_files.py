@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -17,25 +18,35 @@ if TYPE_CHECKING:
     from _csv import Reader
 
 _HEAD_CHARACTERS = 2**19
+_BRIEF_CHARACTERS = 2**14
+_BRIEF_RECORDS = 10
 _TAIL_BYTES = 2**13
 _TITLE_ROWS = 50
+_QUOTED = re.compile(r'"(?<![^,;\t|\n ]")[^"]*+(?:""[^"]*+)*+"')
 _WORD = re.compile(r"\s*[^\d\s+$€£.,-]")
 _NUMBER = re.compile(r"\s*[+$€£-]*\d")
 
 csv.field_size_limit(2 * limits.CSV_LINE_BYTES)
 
 
-def csv_source(path: Path, name: str, survey: text.Survey, scratch: Path) -> Source:
+def csv_source(path: Path, name: str, survey: text.Survey, scratch: Path, *, brief: bool = False) -> Source:
     limits.check_record(name, survey.longest_line, limits.CSV_LINE_BYTES, "a line")
-    head = _head(path)
-    delimiter = max(",;\t|", key=lambda mark: _regularity(head, mark))
+    # How quotes are escaped may show only further down.
+    head = _head(path, _BRIEF_CHARACTERS if brief and not survey.has_quotes else _HEAD_CHARACTERS)
+    # A cell of JSON or prose has commas, whatever the file's separator.
+    lines = _QUOTED.sub("x", head).split("\n", 2 * _TITLE_ROWS)[:-1]
+    delimiter = max(",;\t|", key=lambda mark: _regularity(lines, mark))
     # Spark and MySQL put a backslash before a quote. The escape is the one that leaves most of the text sound.
     escapes = ['"', "\\"] if '\\"' in head else ['"']
     readings = {e: quoting.mend(head, quoting.sound_records(delimiter, e), "", len(head))[0] for e in escapes}
     escape = max(escapes, key=lambda mark: len(readings[mark]))
     reader = _reader(io.StringIO(readings[escape]), delimiter, escape)
-    rows = [(reader.line_num, cells) for cells in islice(reader, SAMPLE_RECORDS + _TITLE_ROWS)]
-    scores = [_header_score(cells) for _, cells in rows[:_TITLE_ROWS]]
+    rows = [
+        (reader.line_num, cells)
+        for cells in islice(reader, (_BRIEF_RECORDS if brief else SAMPLE_RECORDS) + _TITLE_ROWS)
+    ]
+    width = _usual_width(cells for _, cells in rows)
+    scores = [(_header_score(cells), len(cells) == width) for _, cells in rows[:_TITLE_ROWS]]
     position = scores.index(max(scores))
     records = [cells for _, cells in rows[position + 1 :] if any(map(str.strip, cells))]
     header = _header(rows[position][1], records, name)
@@ -46,7 +57,7 @@ def csv_source(path: Path, name: str, survey: text.Survey, scratch: Path) -> Sou
         name,
         text.without_start(path, title_bytes, scratch),
         "csv",
-        [dict(zip(header, map(str.strip, cells), strict=False)) for cells in records],
+        [_record(header, cells) for cells in records],
         header=header,
         delimiter=delimiter,
         titles=tuple(tuple(cells) for _, cells in rows[:position]),
@@ -70,10 +81,10 @@ def record_lines(source: Source) -> Iterator[int]:
             before = reader.line_num
 
 
-def _head(path: Path) -> str:
+def _head(path: Path, characters: int) -> str:
     """Whole lines, ending outside quotes if that is near."""
     with path.open(encoding="utf_8", errors="replace") as file:
-        lines = [file.read(_HEAD_CHARACTERS) + file.readline()]
+        lines = [file.read(characters) + file.readline()]
         quotes, size = lines[0].count('"'), 0
         while quotes % 2 and size < limits.MB and (line := file.readline()):
             lines.append(line)
@@ -85,10 +96,15 @@ def _reader(lines: Iterable[str], delimiter: str, escape: str | None = None) -> 
     return csv.reader(lines, delimiter=delimiter, escapechar=escape if escape == "\\" else None, skipinitialspace=True)
 
 
-def _regularity(head: str, delimiter: str) -> int:
+def _regularity(lines: Sequence[str], delimiter: str) -> int:
     """How many separators fall in rows of the commonest width."""
-    widths = Counter(len(cells) for cells in islice(_reader(io.StringIO(head), delimiter), 2 * _TITLE_ROWS) if cells)
-    return max(((width - 1) * rows for width, rows in widths.items()), default=0)
+    found = Counter(line.count(delimiter) for line in lines)
+    return max(separators * rows for separators, rows in found.items())
+
+
+def _usual_width(rows: Iterable[Sequence[str]]) -> int:
+    widths = Counter(len(cells) for cells in rows if cells)
+    return max(widths, key=widths.__getitem__, default=0)
 
 
 def _header_score(cells: Sequence[str]) -> float:
@@ -99,9 +115,10 @@ def _header_score(cells: Sequence[str]) -> float:
 
 def _header(cells: Sequence[str], records: Sequence[Sequence[str]], name: str) -> tuple[str, ...]:
     """The names, with a number after each repeat, and a blank one for each separator that ends most rows."""
-    usual = Counter(map(len, records)).most_common(1)[0][0] if records else 0
+    usual = _usual_width(records)
     trailing = not any(cell.strip() for row in records if len(row) == usual for cell in row[len(cells) :])
-    names = [" ".join(cell.split()) for cell in cells] + [""] * (usual - len(cells) if trailing else 0)
+    names = [" ".join(unicodedata.normalize("NFKC", cell).split()) for cell in cells]
+    names += [""] * (usual - len(cells) if trailing else 0)
     if len(names) > limits.COLUMNS:
         raise InputError(f"{name}: has more than the limit of {limits.COLUMNS:,} columns.")
     seen: Counter[str] = Counter()
@@ -110,6 +127,11 @@ def _header(cells: Sequence[str], records: Sequence[Sequence[str]], name: str) -
         if column and seen[column.casefold()] > 1:
             names[position] = f"{column} ({seen[column.casefold()]})"
     return tuple(names) or ("",)
+
+
+def _record(header: Sequence[str], cells: Sequence[str]) -> dict[str, str]:
+    """Several columns may have no name, and an empty one must not hide another."""
+    return {name: cell.strip() for name, cell in zip(header, cells, strict=False) if name or cell}
 
 
 def _is_padded(head: str, delimiter: str) -> bool:

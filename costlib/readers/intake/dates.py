@@ -2,13 +2,19 @@
 
 from costlib import sql
 
+# Words in lower case, each with the number of its month.
+Months = tuple[tuple[str, int], ...]
+
 # A date whose day and month could be either way round.
 NUMERIC_DATE = r"^\s*(\d{1,2})[/-](\d{1,2})[/-]\d{2}"
+# The month of a date such as "3. März 2026" or "3 de junio de 2026".
+MONTH_WORD = r"(\d)[-./ ]*(?:de |er )?(\pL{3,})\.?[-/, ]*(?:de )?(\d\d)"
 _PARTS = ["day", "hour", "minute", "second", "half", "zone", "year"]
 _WRITTEN = (
     r"(?i)^\s*(.*?)(?:(?:[T ,:@]| at )+(\d{1,2})[:h](\d\d)(?::(\d\d(?:[.,]\d+)?))?[\s\x{202f}]*(?:([AP])\.?M\.?)?"
     r"\s*(?:Z|UTC|GMT)?([+-]\d\d?(?::?\d\d)?|[A-Z_/]*)(?:\s*[(\[].*[)\]]| [A-Z]+)?( \d{4})?)?\s*$"
 )
+_ENGLISH = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _NAMED_DATES = ["%d %b %y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y"]
 _ORNAMENTS = r"(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(\d)(?:st|nd|rd|th|日)|(sep)t\b"
 # Only abbreviations with one meaning: CST, IST and BST each have several.
@@ -16,7 +22,7 @@ _ZONES = {"": "+00", "PST": "-08", "PDT": "-07", "MST": "-07", "MDT": "-06", "CD
 _ZONES |= {"CET": "+01", "CEST": "+02", "EET": "+02", "EEST": "+03", "JST": "+09", "AEST": "+10", "AEDT": "+11"}
 
 
-def time(raw: str, day_first: bool | None) -> str:
+def time(raw: str, day_first: bool | None, months: Months = ()) -> str:
     """A UTC time, from ISO 8601, Unix time in any unit, an Excel serial or a written date."""
     # A cast to TIMESTAMP drops an offset, a zone's name or "PM" without a word.
     iso = f"""CASE
@@ -27,11 +33,24 @@ def time(raw: str, day_first: bool | None) -> str:
         WHEN {raw}[-1] NOT BETWEEN '0' AND '9' THEN NULL
         WHEN NOT (contains({raw}, '+') OR contains({raw}[11:], '-')) THEN try_cast({raw} AS TIMESTAMP)
         ELSE {_in_utc(raw)} END"""
-    return f"coalesce({iso}, {_spreadsheet(raw, day_first)}, CASE WHEN {raw} <> '' THEN {_written(raw, day_first)} END)"
+    written = _written(_in_english(raw, months) if months else raw, day_first)
+    return f"coalesce({iso}, {_spreadsheet(raw, day_first)}, CASE WHEN {raw} <> '' THEN {written} END)"
 
 
 def in_doubt(raw: str) -> str:
-    return f"regexp_matches({raw}, '{NUMERIC_DATE}')"
+    return f"regexp_matches({raw}, {sql.text(f'{NUMERIC_DATE}|{MONTH_WORD}')})"
+
+
+def month_word(raw: str) -> str:
+    return f"lower(regexp_extract({raw}, {sql.text(MONTH_WORD)}, 2))"
+
+
+def _in_english(raw: str, months: Months) -> str:
+    english = " ".join(f"WHEN {sql.text(word)} THEN '{_ENGLISH[number - 1]}'" for word, number in months)
+    # A weekday may come before the day, and in Russian a letter after the year.
+    date = rf"regexp_replace({raw}, '^\D+| [гр]\.', '', 'g')"
+    month = f"CASE {month_word(raw)} {english} END"
+    return rf"coalesce(regexp_replace({date}, {sql.text(MONTH_WORD)}, '\1 ' || {month} || ' \3'), {raw})"
 
 
 def _in_utc(text: str) -> str:

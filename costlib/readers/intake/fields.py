@@ -6,13 +6,14 @@ answers are never loaded, and each count or time asked for brings its own check.
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from costlib import sql
-from costlib.readers.intake import dates, spellings
+from costlib.readers.intake import dates, scan, spellings
 from costlib.readers.intake.source import FieldPath
+from costlib.readers.intake.words import Spelling, Word
 
 if TYPE_CHECKING:
     from costlib.readers.intake.records import Records
@@ -44,14 +45,25 @@ class Node:
     shape: dict[str, Any]
     prefix: FieldPath = ()
     in_lambda: bool = False
+    # None where its keys are not words of the sources, as in a table's row or an object that a reader has made.
+    spelling: Spelling | None = None
 
     def at(self, name: str) -> "Node":
-        return Node(self.records, self.base, self.shape, (*self.prefix, *name.split(".")), self.in_lambda)
+        return replace(self, prefix=(*self.prefix, *name.split(".")))
+
+    def may_have(self, *names: str) -> bool:
+        """False where it is certain that no record has any of these fields, so that a reader can skip their rules."""
+        return max(self._may_hold(*self.prefix, *name.split(".")) for name in names)
+
+    def may_say(self, *values: str) -> bool:
+        """As `may_have`, for values."""
+        return max(map(self._may_hold, values))
 
     def raw(self, *names: str) -> str:
         """The text as it stands."""
         found = list(dict.fromkeys(field for name in names if (field := self._field(name, "VARCHAR")) != NULL))
-        if len(found) > 1:
+        # A blank reads the same whether or not the other names were ruled out.
+        if len(found) > 1 or (found and self.spelling and len(set(names)) > 1):
             return "coalesce(" + ", ".join(f"nullif({field}, '')" for field in found) + ")"
         return found[0] if found else NULL
 
@@ -72,7 +84,7 @@ class Node:
         """A whole number from 0 up, or NULL if blank. Anything else rejects the row."""
         raw = self.raw(*names)
         if raw == NULL or self.in_lambda:
-            return f"try_cast({raw} AS BIGINT)"
+            return sql.NO_COUNT if raw == NULL else f"try_cast({raw} AS BIGINT)"
         doubt = "false"
         if typed := self._typed(names, _NUMERIC):
             number = self.records.parsed("counts", None, lambda _: spellings.whole(f"{typed}::DOUBLE"))
@@ -125,25 +137,39 @@ class Node:
 
     def each(self, name: str) -> "Node":
         """Makes one row of every item of a list. A record with no items still makes one row, of blanks."""
-        items, shape = self.items(name)
-        return self.records.spread(items, shape)
+        return self.spread(*self.items(name)) if self.may_have(name) else self.at(name)
+
+    def spread(self, items: str, shape: dict[str, Any]) -> "Node":
+        """As `each`, for a list expression whose items have `shape`."""
+        return self.records.spread(items, shape, self.spelling)
 
     def first(self, *names: str) -> "Node":
         """The first of these objects that a JSON record has."""
+        if len(found := [name for name in names if self.may_have(name)] or names[:1]) == 1:
+            return self.at(found[0])
         shape: dict[str, Any] = {}
-        paths = [(*self.prefix, *name.split(".")) for name in names]
+        paths = [(*self.prefix, *name.split(".")) for name in found]
         for path in paths:
             _declared(self.shape, path[:-1])[path[-1]] = shape
-        return self.records.bind(lambda _: f"coalesce({', '.join(map(self._access, paths))})", shape)
+        return self.records.bind(lambda _: f"coalesce({', '.join(map(self._access, paths))})", shape, self.spelling)
 
-    def parse(self, json_text: str) -> "Node":
-        """The object that a JSON expression holds."""
-        return self.records.bind(lambda shape: f"from_json({json_text}, {sql.text(json.dumps(shape))})", {})
+    def parse(self, text: str) -> "Node":
+        """The object that a text holds, if it is JSON."""
+        held = self.records.bind(lambda _: f"({text})::VARCHAR", {}).base
+        # A failure is slow, and so is checking first. Only text that does not look like an object is checked.
+        valid = f"""CASE WHEN {held} LIKE '{{"%}}' OR json_valid({held}) THEN {held} END"""
+
+        def parsed(shape: dict[str, Any]) -> str:
+            return f"try(from_json({valid}, {sql.text(json.dumps(scan.filled(shape)))}))"
+
+        return self.records.bind(parsed, {}, Spelling.LOOSE)
 
     def sum(self, name: str, term: Callable[["Node"], str]) -> str:
         """The sum of `term` over the items of a list."""
+        if not self.may_have(name):
+            return sql.NO_COUNT
         items, shape = self.items(name)
-        item = Node(self.records, "item", shape, in_lambda=True)
+        item = replace(self, base="item", shape=shape, prefix=(), in_lambda=True)
         return self.let(f"list_sum(list_transform({items}, lambda item: {term(item)}))::BIGINT")
 
     def items(self, name: str) -> tuple[str, dict[str, Any]]:
@@ -158,8 +184,19 @@ class Node:
             return self.records.cell(path)
         if not self.base and not self.prefix and self.records.is_table:
             path = source.columns.get(source.column(name) or "", path)
+        if not self._may_hold(*path):
+            return NULL
         _declared(self.shape, path[:-1]).setdefault(path[-1], sql_type)
         return self._access(path)
+
+    def _may_hold(self, *texts: str) -> bool:
+        """Whether all these words may be in the sources. A trial reading collects the words to search for."""
+        if self.records.source.layout == "parquet" or not self.spelling:
+            return True
+        self.records.words |= {Word(text, self.spelling) for text in texts}
+        # What is absent however loosely it is spelt is absent in its exact spelling too.
+        spellings = {self.spelling, Spelling.LOOSE}
+        return self.records.absent.isdisjoint(Word(text, spelling) for text in texts for spelling in spellings)
 
     def _access(self, path: FieldPath) -> str:
         steps = [self.base, *map(sql.name, path)] if self.base else ["record", *map(sql.name, path)]
@@ -168,7 +205,8 @@ class Node:
     def _typed(self, names: Sequence[str], kinds: tuple[str, ...]) -> str | None:
         """The Parquet column itself, where it already has the wanted type."""
         source = self.records.source
-        columns = {source.column(name) for name in names} - {None} if source.types and not self.prefix else set()
+        is_column = source.types and not (self.prefix or self.base)
+        columns = {source.column(name) for name in names} - {None} if is_column else set()
         column = columns.pop() if len(columns) == 1 else None
         kind = source.types.get(column or "", "")
         plain = any(word in kind for word in kinds) and not kind.startswith(("STRUCT", "MAP")) and "[" not in kind
@@ -181,5 +219,8 @@ class Node:
 
 def _declared(shape: dict[str, Any], path: FieldPath) -> dict[str, Any]:
     for step in path:
-        shape = shape.setdefault(step, {})
+        # An object may have been asked for as a whole, only to see whether it is there.
+        if not isinstance(shape.get(step), dict):
+            shape[step] = {}
+        shape = shape[step]
     return shape

@@ -38,7 +38,7 @@ def open_source(path: Path, name: str, scratch: Path) -> Source:
 
 
 def open_member(member: Member, scratch: Path, *, brief: bool = False) -> Source:
-    """With `brief`, the sample of a JSON file is only a few records."""
+    """With `brief`, the sample of a text file is only a few records."""
     path, name = member.path, member.name
     with path.open("rb") as file:
         magic = file.read(16)
@@ -54,7 +54,8 @@ def open_member(member: Member, scratch: Path, *, brief: bool = False) -> Source
         raise Unrecognised(f"{name}: the file is empty.")
     if b"\0" in start[:16]:
         raise Unrecognised(f"{name}: not a workbook, Parquet or text file.")
-    source = json_source(path, name, survey, scratch, brief=brief) or csv_source(path, name, survey, scratch)
+    source = json_source(path, name, survey, scratch, brief=brief)
+    source = source or csv_source(path, name, survey, scratch, brief=brief)
     return replace(source, digest=survey.digest)
 
 

@@ -10,6 +10,7 @@ from costlib.readers.intake import fillers, scan
 from costlib.readers.intake.fields import MAX_COUNT, MONEY, NULL, Fault, Node
 from costlib.readers.intake.source import FieldPath, Source
 from costlib.readers.intake.spellings import Style
+from costlib.readers.intake.words import Spelling, Word
 
 __all__ = ["MAX_COUNT", "MONEY", "NULL", "Fault", "Node", "Records"]
 
@@ -20,10 +21,13 @@ class Records:
     def __init__(self, sources: Sequence[Source], *, is_table: bool = False) -> None:
         self.sources = sources
         self.source = replace(sources[0], sample=sources[0].sample + [r for s in sources[1:] for r in s.sample[:1]])
+        # The JSON words that the reader has asked for, and those known to be nowhere in the sources.
+        self.words: set[Word] = set()
+        self.absent: frozenset[Word] = frozenset()
         self.is_json = self.source.layout.startswith("json")
         # In a table, JSON keys are matched like column names; a vendor's JSON has exact keys.
         self.is_table = is_table
-        self.root = Node(self, "", {})
+        self.root = Node(self, "", {}, spelling=Spelling.EXACT if self.is_json else None)
         self.raws: dict[str, list[str]] = {"counts": [], "amounts": [], "times": []}
         self._faults: dict[str, Fault] = {}
         self._bindings: list[Callable[[], str]] = []
@@ -50,23 +54,27 @@ class Records:
         return alias
 
     def let(self, expression: str) -> str:
+        if expression.isidentifier() or expression in (NULL, sql.NO_COUNT):
+            return expression
         used = (self._depths[alias] for alias in re.findall(r"\blet_\d+\b(?!\")", expression) if alias in self._depths)
         alias = self._lets.setdefault(expression, f"let_{len(self._lets)}")
         self._depths[alias] = max(used, default=-1) + 1
         return alias
 
-    def spread(self, items: str, shape: dict[str, Any]) -> Node:
+    def spread(self, items: str, shape: dict[str, Any], spelling: Spelling | None) -> Node:
         """Makes one row of every item of a list expression, whose items have `shape`."""
         place, listed = f"place_{len(self._bindings)}", f"CASE WHEN len({items}) > 0 THEN {items} ELSE [NULL] END"
         self._places.append(place)
         numbers = f"unnest(range(greatest(len({items}), 1))) AS {place}"
-        return self.bind(lambda _: f"{numbers}, unnest({listed})", shape)
+        return self.bind(lambda _: f"{numbers}, unnest({listed})", shape, spelling)
 
-    def bind(self, value: Callable[[dict[str, Any]], str], shape: dict[str, Any]) -> Node:
+    def bind(
+        self, value: Callable[[dict[str, Any]], str], shape: dict[str, Any], spelling: Spelling | None = None
+    ) -> Node:
         """Names an object. Its SQL is made last, once the reader has said which fields it wants."""
         alias = f"item_{len(self._bindings)}"
         self._bindings.append(lambda: f"{value(shape)} AS {alias}")
-        return Node(self, alias, shape)
+        return Node(self, alias, shape, spelling=spelling)
 
     def cell(self, path: FieldPath) -> str:
         """A CSV or Parquet column as text, or a value in JSON that a cell holds."""
@@ -127,7 +135,7 @@ class Records:
         """The rows, with every value asked for. `_file` is the source's position; `_ordinal` the record's."""
         ordinal = ", row_number() OVER () AS _ordinal" if numbered else ""
         # Tested straight after the scan, so that whole documents are not carried any further.
-        empty = " AND ".join(f"{sql.name(field)} IS NULL" for field in self.root.shape) or "false"
+        empty = " AND ".join(f"{sql.name(field)} IS NULL" for field in self.root.shape) or "true"
         rows = f"SELECT *, {empty} AS _broken{ordinal} FROM {scan.relation(sources, self.root.shape, pace)}"
         rows += f" LIMIT {limit}" if limit else ""
         for binding in self._bindings:

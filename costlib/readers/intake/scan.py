@@ -26,9 +26,17 @@ def relation(sources: Sequence[Source], shape: dict[str, Any], pace: Pace) -> st
         function = _csv(sources, pace)
         spare = f", NULL::VARCHAR AS c{len(sources[0].header)}" if pace is Pace.FULL_LINES else ""
     else:
-        columns = ", ".join(f"{sql.text(field)}: {sql.text(_type(kind))}" for field, kind in _distinct(shape).items())
+        columns = ", ".join(f"{sql.text(field)}: {sql.text(_type(kind))}" for field, kind in filled(shape).items())
         function = f"read_json({json_settings(sources)}, columns = {{{columns}}}, records = true, ignore_errors = true)"
     return f"(SELECT {'file_index' if len(sources) > 1 else '0'} AS _file, *{spare} FROM {function})"
+
+
+def filled(shape: Any) -> Any:
+    """The shape as DuckDB takes it. An object needs a field, and of `Team` and `team` the first asked for is read."""
+    if not isinstance(shape, dict):
+        return [filled(shape[0])] if isinstance(shape, list) else shape
+    distinct = {field.lower(): (field, filled(kind)) for field, kind in reversed(shape.items())}
+    return dict(distinct.values()) or {"_": "VARCHAR"}
 
 
 def json_settings(sources: Sequence[Source]) -> str:
@@ -71,14 +79,9 @@ def _longest(sources: Sequence[Source]) -> int:
     return max(source.record_bytes for source in sources)
 
 
-def _distinct(shape: dict[str, Any]) -> dict[str, Any]:
-    """DuckDB's names ignore case, so of `Team` and `team` the first asked for is read."""
-    return dict({field.lower(): (field, kind) for field, kind in reversed(shape.items())}.values())
-
-
 def _type(shape: Any) -> str:
     if isinstance(shape, list):
         return f"{_type(shape[0])}[]"
     if isinstance(shape, dict):
-        return f"STRUCT({', '.join(f'{sql.name(field)} {_type(kind)}' for field, kind in _distinct(shape).items())})"
+        return f"STRUCT({', '.join(f'{sql.name(field)} {_type(kind)}' for field, kind in shape.items())})"
     return str(shape)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -96,11 +96,14 @@ class Source:
 
     def values(self, name: str) -> list[Any]:
         """The sample's values at a dotted path, looking inside lists, without the empty ones."""
+        if self.layout == "csv":
+            column = self.column(name)
+            return [value for record in self.sample if (value := record.get(column))] if column else []
         path = (name,) if name in self.fields else self.columns.get(name) if "." in name and self.column(name) else None
-        if not path and self.layout != "csv" and name.partition(".")[0] not in self.fields:
+        if not path and name.partition(".")[0] not in self.fields:
             return []
         found: list[Any] = self.sample
-        for step in path or ((self.column(name) or name,) if self.layout == "csv" else name.split(".")):
+        for step in path or name.split("."):
             found = [item.get(step) for item in found if isinstance(item, dict)]
             found = [item for value in found for item in (value if isinstance(value, list) else [value])]
         return [value for value in found if value not in (None, "")]
@@ -116,6 +119,10 @@ class Source:
         """Whether the sample has a value at any of these dotted paths. Cheaper than `has` on JSON."""
         paths = (path for name in names if (path := name.split("."))[0] in self.fields)
         return any(_holds(record, path) for path in paths for record in self.sample)
+
+
+def total_bytes(sources: Iterable[Source]) -> int:
+    return sum(source.path.stat().st_size for source in sources)
 
 
 def _holds(value: Any, path: list[str]) -> bool:

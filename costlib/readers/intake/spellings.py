@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from costlib import sql
 from costlib.readers.intake import dates
 
+MARKED = r"\d,\d|\d\.\d{3}"
 _CURRENCY = r"[A-Z]{0,2}\$|[\p{Sc}%]|^[A-Z]{3}\b|\b[A-Z]{3}$|ms$"
 _NEGATIVE = r"^\s*(?:\((.*)\)|−(.*)|(.*\d)-)\s*$"
 _SPACERS = r"\s\x{a0}\x{202f}''’"
@@ -16,6 +17,8 @@ class Style:
 
     decimal_mark: str | None = None
     day_first: bool | None = None
+    # The file's own month names, where they are not English.
+    months: dates.Months = ()
 
 
 def blank(raw: str) -> str:
@@ -35,11 +38,12 @@ def identifier(raw: str) -> str:
 
 def marked(raw: str) -> str:
     """Whether a number has a mark that could be either a decimal or a thousands mark."""
-    return rf"regexp_matches({raw}, '\d,\d|\d\.\d{{3}}')"
+    return f"regexp_matches({raw}, '{MARKED}')"
 
 
 def count(raw: str, style: Style) -> str:
     """A count: NULL if blank, and negative if it is not a whole number of zero or more."""
+    plain, raw = raw, _narrow(raw)
     mark, group = (",", ".") if style.decimal_mark == "," else (".", ",")
     pattern = rf"\s*[1-9]\d{{0,2}}([{group}{_SPACERS}]\d{{2,3}})*[{group}{_SPACERS}]\d{{3}}([{mark}]0*)?\s*"
     digits = rf"try_cast(regexp_replace({raw}, '[{mark}].*|\D', '', 'g') AS BIGINT)"
@@ -49,8 +53,8 @@ def count(raw: str, style: Style) -> str:
     else:
         undecided = "" if style.decimal_mark else rf"WHEN regexp_matches({raw}, '\.\d{{3}} *$') THEN -1"
         careful = f"{undecided} {_if_whole(f'try_cast({raw} AS DOUBLE)')} {grouped}"
-    return f"""coalesce({_digits(raw)},
-        CASE WHEN {raw} IS NULL OR {raw} = '' THEN NULL {careful} WHEN NOT {blank(raw)} THEN -1 END)"""
+    return f"""coalesce({_digits(plain)},
+        CASE WHEN {plain} IS NULL OR {plain} = '' THEN NULL {careful} WHEN NOT {blank(raw)} THEN -1 END)"""
 
 
 def program_count(raw: str) -> str:
@@ -64,7 +68,7 @@ def whole(number: str) -> str:
 
 
 def amount(raw: str, style: Style, sql_type: str) -> str:
-    bare = rf"regexp_replace(regexp_replace({raw}, '{_CURRENCY}', '', 'g'), '{_NEGATIVE}', '-\1\2\3')"
+    bare = rf"regexp_replace(regexp_replace({_narrow(raw)}, '{_CURRENCY}', '', 'g'), '{_NEGATIVE}', '-\1\2\3')"
     tolerant = f"try_cast({_plain(bare, style.decimal_mark)} AS {sql_type})"
     if style.decimal_mark == ",":
         return tolerant
@@ -72,7 +76,7 @@ def amount(raw: str, style: Style, sql_type: str) -> str:
 
 
 def time(raw: str, style: Style) -> str:
-    return dates.time(raw, style.day_first)
+    return dates.time(raw, style.day_first, style.months)
 
 
 def evidence(counts: list[str], amounts: list[str], times: list[str]) -> dict[str, str]:
@@ -97,6 +101,11 @@ def evidence(counts: list[str], amounts: list[str], times: list[str]) -> dict[st
         "day_first": example(times, r"^\s*(1[3-9]|2\d|3[01])[/-](0?[1-9]|1[0-2])[/-]\d{2}"),
         "month_first": example(times, r"^\s*(0?[1-9]|1[0-2])[/-](1[3-9]|2\d|3[01])[/-]\d{2}"),
     }
+
+
+def _narrow(raw: str) -> str:
+    """East Asian keyboards type full-width digits."""
+    return f"translate({raw}, '０１２３４５６７８９．，－', '0123456789.,-')"
 
 
 def _digits(raw: str) -> str:

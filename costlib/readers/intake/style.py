@@ -1,22 +1,39 @@
 """Decides a file's number and date style, once, from all its values."""
 
+import re
+from typing import Any
+
 import duckdb
 
 from costlib import sql
 from costlib.errors import Question
-from costlib.readers.intake import spellings
+from costlib.readers.intake import dates, spellings
+from costlib.readers.intake.months import months_of
 from costlib.readers.intake.records import Records
 from costlib.readers.intake.spellings import Style
 
 
+def starts_in_doubt(records: Records) -> bool:
+    """Whether the first rows of a CSV have a number or a date whose reading depends on the style."""
+    header, patterns = records.source.header, {"counts": spellings.MARKED, "amounts": spellings.MARKED}
+    return any(
+        re.search(patterns.get(kind, r"^(?!\d{4}-|\d+$)."), row.get(header[int(position)]) or "")
+        for kind, raws in records.raws.items()
+        for position in re.findall(r"record\.c(\d+)", " ".join(raws) if header else "")
+        for row in records.source.sample
+    )
+
+
 def decide_style(connection: duckdb.DuckDBPyConnection, rows: str, records: Records, given: Style) -> Style:
     """What the user gave, else what the values prove. Where it matters and nothing tells, the user is asked."""
-    aggregates = spellings.evidence(**records.raws)
+    words = ", ".join(f"list(DISTINCT {dates.month_word(raw)})" for raw in records.raws["times"])
+    aggregates = spellings.evidence(**records.raws) | {"words": f"flatten([{words}]::VARCHAR[][])"}
     values = connection.sql(f"SELECT {sql.select_list(aggregates)} FROM {rows}").fetchall()[0]
-    seen = dict(zip(aggregates, values, strict=True))
+    seen: dict[str, Any] = dict(zip(aggregates, values, strict=True))
     return Style(
         given.decimal_mark or _decimal_mark(seen, records),
         _day_first(seen, records.source.name) if given.day_first is None else given.day_first,
+        months_of(set(filter(None, seen["words"]))),
     )
 
 

@@ -89,7 +89,7 @@ def _excerpt(chunk: bytes) -> bytes:
 def _encoding(excerpt: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(excerpt, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-    if not matches:
-        raise Unrecognised(f"{name}: not a workbook, Parquet, or text in UTF-8, UTF-16 or Windows-1252.")
-    return min((match.encoding for match in matches), key=_ENCODINGS.index)
+    for encoding in _ENCODINGS:
+        if from_bytes(excerpt, cp_isolation=[encoding], threshold=100, preemptive_behaviour=False):
+            return encoding
+    raise Unrecognised(f"{name}: not a workbook, Parquet, or text in UTF-8, UTF-16 or Windows-1252.")

@@ -18,10 +18,10 @@ from costlib.readers.usage import (
     spans,
 )
 
-# The first that recognises a source reads it. Those that come as thousands of files are tried first.
+# These come as thousands of files and look like nothing else, so they are tried before any other kind.
+MANY_FILES = [claude_code.SESSIONS, bedrock.INVOCATION_LOG]
+# The first that recognises a source reads it.
 FORMATS = [
-    claude_code.SESSIONS,
-    bedrock.INVOCATION_LOG,
     bedrock.CLOUDWATCH,
     spans.OTLP,
     spans.TEMPO,

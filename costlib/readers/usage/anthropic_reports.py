@@ -19,17 +19,19 @@ _ADMIN_KEYS = ("model", "tier", "region", "prompt_floor", *(f"label_{label}" for
 
 def _rows(row: Node, result: Node, options: ReadOptions, counts: Counts, **columns: Any) -> Reading:
     """`context_window` is `≤ 200k` or `0-200k` for one band, and `200k - 1M` for the next."""
-    window = f"lower({result.text('context_window')})"
+    window = row.let(f"lower({result.text('context_window')})")
     floor = rf"try_cast(regexp_extract({window}, '^(\d+)k\s*[-–]', 1) AS INT) * 1000 + 1"
     limit = rf"try_cast(regexp_extract({window}, '(\d+)k$', 1) AS INT) * 1000"
+    # Nearly every row is in the first band, and is spared the patterns.
+    usual = f"{window} IN ('≤ 200k', '0-200k')"
     return usage_rows(
         row,
         options,
         counts,
         provider="'anthropic'",
         region=result.text("inference_geo"),
-        prompt_floor=floor,
-        prompt_limit=f"coalesce({limit}, {ANY_PROMPT})",
+        prompt_floor=f"CASE WHEN {usual} THEN NULL ELSE {floor} END",
+        prompt_limit=f"CASE WHEN {usual} THEN 200000 ELSE coalesce({limit}, {ANY_PROMPT}) END",
         **columns,
     )
 

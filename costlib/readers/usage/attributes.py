@@ -6,6 +6,7 @@ from typing import Any
 
 from costlib import sql
 from costlib.readers.intake.records import Node
+from costlib.readers.intake.words import Spelling
 
 
 def attributes(owner: Node, name: str, key: str, values: Sequence[str]) -> Node:
@@ -18,6 +19,6 @@ def attributes(owner: Node, name: str, key: str, values: Sequence[str]) -> Node:
 
     def asked_for(wanted: dict[str, Any]) -> str:
         fields = (f"{sql.text(field)}: {found}[list_position({keys}, {sql.text(field)})]" for field in wanted)
-        return "{" + ", ".join(fields) + "}"
+        return "{" + ", ".join(fields) + "}" if wanted else "NULL"
 
-    return owner.records.bind(asked_for, {})
+    return owner.records.bind(asked_for, {}, Spelling.LOOSE)

@@ -35,6 +35,7 @@ def _read(file: Node, options: ReadOptions) -> Reading:
         Bucket.OUTPUT: row.count(*spelt("CompletionTokens")),
     }
     first_part = f"coalesce({row.count(*spelt('SequenceNumber'))}, 0) <= 0"
+    of_a_call = f"({prompt} IS NOT NULL OR coalesce({row.raw('category')}, '{_CATEGORY}') = '{_CATEGORY}')"
     return usage_rows(
         row,
         options,
@@ -42,7 +43,7 @@ def _read(file: Node, options: ReadOptions) -> Reading:
         total=total,
         time=row.time("TimeGenerated", "TimeGenerated [UTC]", "time"),
         # A request's further rows hold its messages.
-        is_row=f"{first_part} AND coalesce({row.raw('category')}, '{_CATEGORY}') = '{_CATEGORY}'",
+        is_row=f"{first_part} AND {of_a_call}",
         model=model,
         request_id=row.identifier(*spelt("CorrelationId")),
         id_family="azure apim",

@@ -41,7 +41,7 @@ def _openai(line: Node, options: ReadOptions) -> Reading:
 
 def _anthropic(line: Node, options: ReadOptions) -> Reading:
     body, failed = line.at("result.message"), f"{line.raw('result.type')} = 'errored'"
-    return _rows(line, body, options, [anthropic.block(body.at("usage"))], time=line.time("timestamp"), failed=failed)
+    return _rows(line, body, options, [anthropic.block(body)], time=line.time("timestamp"), failed=failed)
 
 
 def _gemini(line: Node, options: ReadOptions) -> Reading:
@@ -60,7 +60,11 @@ def _is_gemini(source: Source) -> bool:
     return source.sees("processed_time", "key") and source.sees("response.usageMetadata")
 
 
-OPENAI = Format("OpenAI batch output", lambda s: s.sees("custom_id") and s.sees("response.body", "error.code"), _openai)
-ANTHROPIC = Format("Anthropic batch results", lambda s: s.sees("custom_id") and s.sees("result.type"), _anthropic)
-GEMINI = Format("Gemini batch output", _is_gemini, _gemini)
-BEDROCK = Format("Amazon Bedrock batch output", lambda source: source.sees("modelOutput.usage"), _bedrock)
+OPENAI = Format(
+    "OpenAI batch output", lambda s: s.sees("custom_id") and s.sees("response.body", "error.code"), _openai, wide=True
+)
+ANTHROPIC = Format(
+    "Anthropic batch results", lambda s: s.sees("custom_id") and s.sees("result.type"), _anthropic, wide=True
+)
+GEMINI = Format("Gemini batch output", _is_gemini, _gemini, wide=True)
+BEDROCK = Format("Amazon Bedrock batch output", lambda source: source.sees("modelOutput.usage"), _bedrock, wide=True)

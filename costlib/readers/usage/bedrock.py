@@ -11,6 +11,7 @@ from costlib.readers.usage.rows import Counts, usage_rows, whole_prompt
 from costlib.readers.usage.vendors import anthropic, converse
 
 _SCHEMA = "ModelInvocationLog"
+_BODY, _METRICS = "output.outputBodyJson", "amazon-bedrock-invocationMetrics"
 # Subscriptions, `filter-log-events` and Logs Insights.
 _MESSAGES = ("logEvents.message", "events.message", "@message", "message")
 _NAMES_NO_MODEL = ":(application-inference-profile|(default-)?prompt(-router)?)/"
@@ -27,7 +28,7 @@ def _logged_usage(body: Node, metrics: Node) -> Block:
     uncached = metrics.count("inputTokenCount")
     totals = {Bucket.INPUT: whole_prompt(uncached, read, written), Bucket.CACHE_READ: read, Bucket.CACHE_WRITE: written}
     streamed = Block(f"{uncached} IS NOT NULL", totals, notices={ASSUMED_FIVE_MINUTES: "true"})
-    return first_present(body, [converse.block(body), chat, anthropic.block(body.at("usage")), streamed])
+    return first_present(body, [converse.block(body), chat, anthropic.block(body), streamed])
 
 
 def _counts(log: Node, inner: Counts) -> Counts:
@@ -48,12 +49,18 @@ def _counts(log: Node, inner: Counts) -> Counts:
     }
 
 
-def _rows(log: Node, options: ReadOptions, damaged: str = "false") -> Reading:
-    logged = log.json("output.outputBodyJson")
-    # A streamed body is a list of events: the first holds the message, and the last the totals.
+def _answer(log: Node) -> tuple[Node, Node]:
+    """The response's body, and a stream's totals. A stream is a list of events: those are in its first and last."""
+    if not log.may_say("message_start", _METRICS):
+        return log.at(_BODY), log.at(_METRICS)
+    logged = log.json(_BODY)
     listed = f"starts_with({logged}, '[')"
     body = log.parse(f"CASE WHEN {listed} THEN {logged} -> '$[0].message' ELSE {logged} END")
-    metrics = log.parse(f"""CASE WHEN {listed} THEN {logged} -> '$[#-1]."amazon-bedrock-invocationMetrics"' END""")
+    return body, log.parse(f"""CASE WHEN {listed} THEN {logged} -> '$[#-1]."{_METRICS}"' END""")
+
+
+def _rows(log: Node, options: ReadOptions, damaged: str = "false") -> Reading:
+    body, metrics = _answer(log)
     inner = _logged_usage(body, metrics)
     counts = _counts(log, inner.counts)
     model_id, named = log.raw("modelId"), body.raw("trace.promptRouter.invokedModelId", "model")
@@ -92,13 +99,21 @@ def _message_path(source: Source) -> str | None:
 def _cloudwatch(row: Node, options: ReadOptions) -> Reading:
     events, _, field = (_message_path(row.records.source) or "").rpartition(".")
     message = (row.each(events) if events else row).raw(field)
-    log = row.parse(f"try_cast({message} AS JSON)")
+    log = row.parse(message)
     return _rows(log, options, f"({log.raw('schemaType')} IS NULL AND contains({message}, '{_SCHEMA}'))")
 
 
 INVOCATION_LOG = Format(
-    "Amazon Bedrock invocation log", lambda source: _SCHEMA in source.values("schemaType"), _rows, together=True
+    "Amazon Bedrock invocation log",
+    lambda source: _SCHEMA in source.values("schemaType"),
+    _rows,
+    together=True,
+    wide=True,
 )
 CLOUDWATCH = Format(
-    "Amazon Bedrock invocation log from CloudWatch", lambda s: _message_path(s) is not None, _cloudwatch, together=True
+    "Amazon Bedrock invocation log from CloudWatch",
+    lambda s: _message_path(s) is not None,
+    _cloudwatch,
+    together=True,
+    wide=True,
 )

@@ -7,7 +7,7 @@ from costlib.readers.contract import Reading, ReadOptions
 from costlib.readers.intake.records import Node
 from costlib.readers.usage.blocks import Block, first_present
 from costlib.readers.usage.rows import RESPONSE_IDS, usage_rows
-from costlib.readers.usage.vendors.anthropic import Passes
+from costlib.readers.usage.vendors import anthropic
 
 TIMES = ("created", "created_at", "createTime", "create_time")
 MODELS = ("model", "modelVersion", "model_version", "modelId")
@@ -24,21 +24,28 @@ def body_rows(
     reported_cost: str | None = None,
     **columns: Any,
 ) -> Reading:
-    passes = Passes(body.at("usage"))
-    own = first_present(body, [Block(passes.is_extra, passes.counts), replace(usage, present="true", notices={})])
+    stated = body.at("usage")
+    notices = {**usage.notices, **anthropic.uncounted_passes(stated)}
+    if anthropic.may_have_passes(stated):
+        passes = anthropic.Passes(stated)
+        own = first_present(body, [Block(passes.is_extra, passes.counts), replace(usage, present="true", notices={})])
+        # Fast mode belongs to the model that was asked, and not to its advisor.
+        tier = f"CASE WHEN {passes.model} <> {model} THEN nullif({usage.tier}, 'fast') ELSE {usage.tier} END"
+        usage = replace(usage, counts=own.counts, total=own.total, tier=tier)
+        model, request_id = f"coalesce({passes.model}, {model})", f"{request_id} || {passes.id_suffix}"
+        reported_cost = reported_cost and f"CASE WHEN NOT {passes.is_extra} THEN {reported_cost} END"
     return usage_rows(
         body,
         options,
-        own.counts,
-        total=own.total if usage.total != "NULL" else None,
-        model=f"coalesce({passes.model}, {model})",
-        request_id=f"{request_id} || {passes.id_suffix}",
+        usage.counts,
+        total=usage.total,
+        model=model,
+        request_id=request_id,
         id_family=RESPONSE_IDS,
         provider=usage.provider,
-        # Fast mode belongs to the model that was asked, and not to its advisor.
-        tier=f"CASE WHEN {passes.model} <> {model} THEN nullif({usage.tier}, 'fast') ELSE {usage.tier} END",
+        tier=usage.tier,
         region=usage.region,
-        reported_cost=reported_cost and f"CASE WHEN NOT {passes.is_extra} THEN {reported_cost} END",
-        notices={**usage.notices, **passes.notices},
+        reported_cost=reported_cost,
+        notices=notices,
         **columns,
     )

@@ -1,7 +1,9 @@
 """Claude Code's session logs. Each content block repeats its request's usage, and the message id makes them one."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
+from costlib import sql
 from costlib.readers.contract import Format, Reading, ReadOptions
 from costlib.readers.intake.records import Node
 from costlib.readers.intake.source import Source
@@ -12,31 +14,33 @@ from costlib.readers.usage.vendors import anthropic
 _BOOKKEEPING = ("summary", "file-history-snapshot", "queue-operation")
 _SUBSCRIPTION = "Claude Code is priced at API rates. On a subscription, tokens are not billed one by one."
 _PARTIAL = "Claude Code 2.1.261 to 2.1.303 logged only part of subagents' output, so the total is a lower bound."
+# A field costs time even if no one uses its label, so these are asked for only when wanted.
+_LABELS: dict[str, Callable[[Node], str]] = {
+    "project": lambda line: rf"nullif(regexp_extract({line.raw('cwd')}, '([^/\\]+)[/\\]*$', 1), '')",
+    "session": lambda line: line.text("sessionId"),
+    "branch": lambda line: line.text("gitBranch"),
+}
 
 
 def _read(line: Node, options: ReadOptions) -> Reading:
     # A subagent's messages also come inside its parent's progress lines.
-    message = line.first("message", "data.message.message")
-    usage, model = anthropic.block(message.at("usage")), message.raw("model")
+    places = ("", "data.message.") if line.may_say("progress") else ("",)
+    message = line.first(*(f"{place}message" for place in places))
+    usage, model = anthropic.block(message), message.raw("model")
     subagent = f"({line.raw('isSidechain')} = 'true' OR {line.raw('type')} = 'progress')"
     version = line.raw("version")
     partial = f"{subagent} AND {version} BETWEEN '2.1.261' AND '2.1.303' AND strlen({version}) = 7"
     return body_rows(
         message,
         options,
-        replace(usage, total="NULL", notices={**usage.notices, _SUBSCRIPTION: "true", _PARTIAL: partial}),
-        time=line.time("timestamp", "data.message.timestamp"),
+        replace(usage, total=sql.NO_COUNT, notices={**usage.notices, _SUBSCRIPTION: "true", _PARTIAL: partial}),
+        time=line.time(*(f"{place}timestamp" for place in places)),
         is_row=f"{usage.present} AND {model} IS DISTINCT FROM '<synthetic>'",
         model=model,
         request_id=f"coalesce({message.raw('id')}, {line.raw('requestId')})",
         reported_cost=line.amount("costUSD", lenient=True),
-        labels={
-            "project": rf"nullif(regexp_extract({line.raw('cwd')}, '([^/\\]+)[/\\]*$', 1), '')",
-            "session": line.text("sessionId"),
-            "branch": line.text("gitBranch"),
-            "agent": f"CASE WHEN {subagent} THEN 'subagent' ELSE 'main' END",
-            "application": "'Claude Code'",
-        },
+        labels={"agent": f"CASE WHEN {subagent} THEN 'subagent' ELSE 'main' END", "application": "'Claude Code'"}
+        | {label: value(line) for label, value in _LABELS.items() if options.wants(label)},
     )
 
 
@@ -46,4 +50,4 @@ def _recognises(source: Source) -> bool:
     return source.layout == "json lines" and all(record.get("type") in _BOOKKEEPING for record in source.sample)
 
 
-SESSIONS = Format("Claude Code sessions", _recognises, _read, together=True)
+SESSIONS = Format("Claude Code sessions", _recognises, _read, together=True, wide=True)

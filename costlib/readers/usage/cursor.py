@@ -6,20 +6,14 @@ from costlib.readers.contract import Format, Reading, ReadOptions
 from costlib.readers.intake.records import Node
 from costlib.readers.intake.source import Source
 from costlib.readers.usage.blocks import ASSUMED_FIVE_MINUTES
-from costlib.readers.usage.rows import usage_rows, whole_prompt
+from costlib.readers.usage.rows import CONTENT_IDS, usage_rows, whole_prompt
 
 _INCLUDED = "Usage that a Cursor plan includes is priced at API rates, and was not billed on top of the plan."
 
 
-def _event_id(row: Node, time: str, *content: str) -> str:
-    """Exports overlap and have no ids, so an event is known by its content and by which of its equals it is."""
-    # A spreadsheet may drop the milliseconds, and a personal export has no user.
-    event = row.let(f"hash(date_trunc('second', {time}), {', '.join(content)})")
-    return f"'cursor/' || {event} || '/' || row_number() OVER (PARTITION BY {event})"
-
-
 def _read(row: Node, options: ReadOptions) -> Reading:
-    time, model, kind = row.time("Date"), row.text("Model"), row.text("Kind")
+    time, model, kind = row.time("Date"), row.let(row.text("Model")), row.let(row.text("Kind"))
+    named, billed = row.let(f"lower({model})"), row.let(f"lower({kind})")
     read, written = row.count("Cache Read"), row.count("Input (w/ Cache Write)")
     counts = {
         Bucket.INPUT: whole_prompt(row.count("Input (w/o Cache Write)"), read, written),
@@ -28,7 +22,8 @@ def _read(row: Node, options: ReadOptions) -> Reading:
         Bucket.OUTPUT: row.count("Output Tokens", "Output"),
     }
     total = row.count("Total Tokens", "Tokens")
-    content = [f"lower({model})", f"coalesce({counts[Bucket.INPUT]}, {total})", counts[Bucket.OUTPUT]]
+    # Exports overlap and have no ids. A spreadsheet may drop the milliseconds, and a personal export has no user.
+    content = f"epoch_ms({time}) // 1000, coalesce({counts[Bucket.INPUT]}, {total}), {counts[Bucket.OUTPUT]}, {named}"
     return usage_rows(
         row,
         options,
@@ -36,14 +31,14 @@ def _read(row: Node, options: ReadOptions) -> Reading:
         total=total,
         time=time,
         model=model,
-        request_id=_event_id(row, time, *content),
-        id_family="cursor",
+        request_id=f"concat_ws('/', {content})",
+        id_family=CONTENT_IDS,
         # Other makers' models are priced at their maker's.
-        provider=f"CASE WHEN {model} ILIKE 'auto' OR {model} ILIKE 'composer%' THEN 'cursor' END",
-        states={State.NOT_CHARGED: f"regexp_matches({kind}, '(?i)not? charge')"},
+        provider=f"CASE WHEN {named} = 'auto' OR {named} LIKE 'composer%' THEN 'cursor' END",
+        states={State.NOT_CHARGED: f"{billed} LIKE '%no charge%' OR {billed} LIKE '%not charge%'"},
         reported_cost=row.amount("Cost", "Cost ($)", lenient=True),
         labels={"user": row.text("User"), "billing": kind, "max_mode": row.text("Max Mode"), "application": "'Cursor'"},
-        notices={_INCLUDED: f"{kind} ILIKE 'included%'", ASSUMED_FIVE_MINUTES: f"{written} > 0"},
+        notices={_INCLUDED: f"{billed} LIKE 'included%'", ASSUMED_FIVE_MINUTES: f"{written} > 0"},
     )
 
 

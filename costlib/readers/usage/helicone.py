@@ -47,7 +47,8 @@ def _read(row: Node, options: ReadOptions) -> Reading:
         },
         reported_cost=row.amount("costUSD", "cost_usd", lenient=True),
         labels={"user": row.text("request_user_id")},
-        tags=row.json("request_properties"),
+        # An object, or in a table saved as JSON, text that holds one.
+        tags=f"try_cast({row.raw('request_properties')} AS JSON)",
         notices={_LOW: "true", ASSUMED_FIVE_MINUTES: f"{written} > 0"},
     )
 

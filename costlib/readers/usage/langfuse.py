@@ -8,7 +8,7 @@ from costlib.readers.contract import Format, Reading, ReadOptions
 from costlib.readers.intake.records import Node
 from costlib.readers.intake.source import Source, label_name
 from costlib.readers.usage.blocks import ASSUMED_FIVE_MINUTES
-from costlib.readers.usage.nesting import innermost
+from costlib.readers.usage.nesting import linked
 from costlib.readers.usage.rows import Counts, usage_rows
 from costlib.readers.usage.totals import PARTS, settled
 from costlib.readers.usage.trace_keys import flat, trace_keys
@@ -52,7 +52,7 @@ def _list_name(source: Source) -> str | None:
 def _read(file: Node, options: ReadOptions) -> Reading:
     listed = _list_name(file.records.source)
     row = file.each(listed) if listed else file
-    usage = row.parse(f"try_cast(replace({row.raw(*_both('usageDetails'))}, '_details.', '_details_') AS JSON)")
+    usage = row.parse(f"replace({row.raw(*_both('usageDetails'))}, '_details.', '_details_')")
     total = usage.count("total", "total_tokens", "total_token_count")
     counts, model = _counts(usage, total), row.text("model", *_both("providedModelName"))
     trace, span = row.raw(*_both("traceId")), row.raw("id")
@@ -71,16 +71,15 @@ def _read(file: Node, options: ReadOptions) -> Reading:
         time=row.time(*_both("startTime")),
         is_row=f"{used} OR upper({row.raw('type')}) IN ('GENERATION', 'EMBEDDING')",
         model=model,
-        request_id=f"{trace} || '/' || {span}",
         id_family="langfuse",
         # Langfuse estimates the prompt of a call that failed.
         states={State.REFUSED: f"upper({row.raw('level')}) = 'ERROR' AND coalesce({counts[Bucket.OUTPUT]}, 0) = 0"},
         latency_ms=f"epoch_ms({row.time(*_both('endTime'))} - {row.time(*_both('startTime'))})",
         reported_cost=row.amount(*_both("totalCost"), "calculatedTotalCost", lenient=True),
-        labels={label: labels.short(value) for label, value in named.items()} | {"trace": trace},
+        labels={label: labels.short(row.let(value)) for label, value in named.items()} | {"trace": trace},
         notices={ASSUMED_FIVE_MINUTES: f"{counts[Bucket.CACHE_WRITE]} > 0 AND {lifetimes} IS NULL"},
     )
-    return innermost(reading, trace=trace, span=span, parent=row.raw(*_both("parentObservationId")))
+    return linked(reading, trace=trace, span=span, parent=row.raw(*_both("parentObservationId")))
 
 
 def _recognises(source: Source) -> bool:
@@ -88,4 +87,4 @@ def _recognises(source: Source) -> bool:
     return detailed or _list_name(source) is not None
 
 
-OBSERVATIONS = Format("Langfuse observations", _recognises, _read, together=True)
+OBSERVATIONS = Format("Langfuse observations", _recognises, _read, together=True, wide=True)

@@ -19,8 +19,8 @@ _ENTITIES = {"key": "api_key", "key_alias": "api_key", "customer": "end_user"}
 def _spend_logs(page: Node, options: ReadOptions) -> Reading:
     row = page.each("data") if page.records.source.sees("data.call_type") else page
     # `metadata` is an object in one dump, and text that holds an object in another.
-    about = row.parse(f"try_cast({row.raw('metadata')} AS JSON)")
-    usage = row.parse(f"try_cast({about.raw('usage_object', 'additional_usage_values')} AS JSON)")
+    about = row.parse(row.raw("metadata"))
+    usage = row.parse(about.raw("usage_object", "additional_usage_values"))
     prompt, output, total = row.count("prompt_tokens"), row.count("completion_tokens"), row.count("total_tokens")
     request_id = row.identifier("request_id")
     batch, failed = row.let(f"suffix({request_id}, '_batch_cost')"), f"{row.raw('status')} = 'failure'"
@@ -112,6 +112,9 @@ def _is_daily(source: Source) -> bool:
 
 
 SPEND_LOGS = Format(
-    "LiteLLM spend logs", lambda s: s.sees("data.call_type") or s.has("request_id", "call_type", "spend"), _spend_logs
+    "LiteLLM spend logs",
+    lambda s: s.sees("data.call_type") or s.has("request_id", "call_type", "spend"),
+    _spend_logs,
+    wide=True,
 )
 DAILY = Format("LiteLLM daily usage", _is_daily, _daily)

@@ -91,11 +91,10 @@ def label_of(column: str) -> str:
 def labels_of(row: Node, names: Iterable[str]) -> dict[str, str]:
     """Each column as a label. One that is free text was chosen by the user, and is kept whole."""
     source = row.records.source
+    values = {name: row.let(row.text(name)) for name in names}
     return {
-        label_of(name): (
-            row.text(name) if labels.is_free_text(name, source.values(name)) else labels.short(row.text(name))
-        )
-        for name in names
+        label_of(name): value if labels.is_free_text(name, source.values(name)) else labels.short(value, name)
+        for name, value in values.items()
     }
 
 

@@ -7,20 +7,22 @@ from costlib.pricing.buckets import TOKENS
 from costlib.readers.contract import Reading
 
 
-def innermost(reading: Reading, *, trace: str, span: str, parent: str) -> Reading:
+def linked(reading: Reading, *, trace: str, span: str, parent: str) -> Reading:
+    """The reading with each span's id, and its link to its parent."""
     links = {
-        "_span": f"hash({trace}, {span})",
-        "_parent": f"CASE WHEN {parent} <> '' AND {parent} <> {span} THEN hash({trace}, {parent}) END",
-        "_used": f"{sql.total(reading.columns[bucket] for bucket in TOKENS if bucket in reading.columns)} > 0",
+        "parent": f"CASE WHEN {parent} <> '' AND {parent} <> {span} THEN {trace} || '/' || {parent} END",
+        "used": f"{sql.total(reading.columns[bucket] for bucket in TOKENS if bucket in reading.columns)} > 0",
     }
-    return replace(reading, columns={**reading.columns, **links}, left_out=_covered)
+    return replace(reading, columns={**reading.columns, "id": f"{trace} || '/' || {span}"}, links=links)
 
 
-def _covered(spans: str) -> str:
-    """The spans above one with usage, and the silent ones below one that counts. UNION ends any loop of parents."""
-    return f"""WITH RECURSIVE
-        used AS (SELECT _span, _parent FROM {spans} WHERE outcome >= 0 AND _used),
-        above(span) AS (SELECT _parent FROM used UNION SELECT _parent FROM {spans} JOIN above ON _span = span),
-        counted AS (SELECT _span FROM used ANTI JOIN above ON _span = span),
-        below(span) AS (FROM counted UNION SELECT _span FROM {spans} JOIN below ON _parent = span)
-        SELECT file_row_number FROM {spans} WHERE _span IN (FROM above) OR _parent IN (FROM below)"""
+def is_covered(links: str) -> str:
+    """Whether a stored row is above a span with usage, or is a silent one below a span that counts."""
+    # UNION ends any loop of parents.
+    return f"""id IS NOT NULL AND hash(id) IN (WITH RECURSIVE
+        spans AS MATERIALIZED (SELECT hash(id) AS own, CASE WHEN parent IS NOT NULL THEN hash(parent) END AS up,
+            outcome >= 0 AND used AS used FROM {links}),
+        above(span) AS (SELECT up FROM spans WHERE used UNION SELECT up FROM spans JOIN above ON own = span),
+        counted AS (SELECT own FROM spans ANTI JOIN above ON own = span WHERE used),
+        below(span) AS (FROM counted UNION SELECT own FROM spans JOIN below ON up = span)
+        SELECT own FROM spans WHERE own IN (FROM above) OR up IN (FROM below))"""

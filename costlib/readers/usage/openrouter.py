@@ -8,6 +8,7 @@ from costlib.readers.usage.rows import RESPONSE_IDS, usage_rows
 from costlib.readers.usage.totals import settled
 
 _LABELS = {"user": "user", "api_key": "api_key_name", "application": "app_name", "host": "provider_name"}
+_BY_HOST = "OpenRouter's price depends on the host that served a call. The cost in the file is what it charged."
 _LOW = "OpenRouter does not count cache writes, searches or file processing, so its own cost is higher on some rows."
 _OWN_KEY = "Some calls used your own provider key. They are priced, and OpenRouter's own cost may leave them out."
 
@@ -35,6 +36,7 @@ def _read(row: Node, options: ReadOptions) -> Reading:
         reported_cost=row.amount("cost_total", lenient=True),
         labels={label: row.text(column) for label, column in _LABELS.items()},
         notices={
+            _BY_HOST: "true",
             _LOW: f"greatest({', '.join(fees)}) > 0",
             _OWN_KEY: f"{row.amount('byok_usage_inference', lenient=True)} > 0",
         },

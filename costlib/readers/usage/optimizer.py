@@ -28,7 +28,7 @@ def _rows(root: Node, options: ReadOptions) -> Reading:
     result = job if root.records.source.sees("token_usage") else job.at("result")
     items, shape = result.items("token_usage")
     # Each item keeps its position, so that two of one phase and model are not taken for copies of each other.
-    usage = root.records.spread(f"list_transform({items}, lambda x, n: struct_insert(x, position := n))", shape)
+    usage = root.spread(f"list_transform({items}, lambda x, n: struct_insert(x, position := n))", shape)
     layer, model, position = job.let(_layer(usage)), job.let(_model(usage)), f"{usage.base}.position"
 
     def same(item: Node) -> str:

@@ -86,7 +86,7 @@ def _read(row: Node, options: ReadOptions) -> Reading:
     time = f"coalesce({body.time(*bodies.TIMES)}, {row.time(*_LOGGED_TIMES)})"
     if _is_streamed(source):
         stream = anthropic_stream(row)
-        found, notices = [anthropic.block(stream.message.at("usage")), *found], stream.notices
+        found, notices = [anthropic.block(stream.message), *found], stream.notices
         model = f"coalesce({stream.message.raw('model')}, {model})"
         request_id = f"coalesce({stream.message.raw('id')}, {request_id})"
     usage = first_present(row, found)
@@ -116,4 +116,4 @@ def _read(row: Node, options: ReadOptions) -> Reading:
     )
 
 
-RESPONSES = Format("API responses", _recognises, _read, together=True)
+RESPONSES = Format("API responses", _recognises, _read, together=True, wide=True)

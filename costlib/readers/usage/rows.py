@@ -17,6 +17,8 @@ ANY_PROMPT = 2**40
 RESPONSE_IDS = "response"
 # These may be mere row numbers, so across files they match only when model and time match too.
 TABLE_IDS = "table"
+# These are made of a row's content. Equal rows of one file all count, and each matches one row of another file.
+CONTENT_IDS = "content"
 MORE_PAGES = "A page says that more pages follow. Import them too, or the period is incomplete."
 NO_CACHE_COLUMN = "The file has no cache counts, so all input is priced as uncached."
 _REMAINDER = "Stated totals exceed input plus output by {} tokens, which are not counted or priced."
@@ -58,7 +60,8 @@ def usage_rows(
     `seconds`, and its own count of `Bucket.REQUESTS`. `states` has a condition for each way of not being metered.
     The counts are checked against `total`, where the record states one.
     """
-    counts = {bucket: value if value.isidentifier() else row.let(value) for bucket, value in counts.items()}
+    stated = (bucket for bucket in counts if counts[bucket] != sql.NO_COUNT or bucket in (Bucket.INPUT, Bucket.OUTPUT))
+    counts = {bucket: row.let(counts[bucket]) for bucket in stated}
     faults += (Fault(f"{row.records.is_short} AND ({_unmeasured(counts)})", "", "ends before its token counts"),)
     if options.date:
         time, seconds = dated(row, time, options), f"CASE WHEN {time} IS NULL THEN {DAY} ELSE {seconds or 0} END"
@@ -75,7 +78,7 @@ def usage_rows(
     texts = {"id": request_id, "provider": provider, "model": model, "tier": tier, "region": region}
     numbers = {"seconds": seconds, "prompt_floor": prompt_floor, "prompt_limit": prompt_limit, "latency_ms": latency_ms}
     notices, tallies = dict(notices or {}), {}
-    if total:
+    if total and total != sql.NO_COUNT:
         gap = row.let(f"nullif({total}, 0) - {sql.total([counts[Bucket.INPUT], counts[Bucket.OUTPUT]])}")
         numbers["remainder"], tallies[_REMAINDER], notices[_SHORT_TOTAL] = (
             f"greatest({gap}, 0)",

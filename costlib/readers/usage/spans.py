@@ -10,7 +10,7 @@ from costlib.readers.contract import Format, Reading, ReadOptions
 from costlib.readers.intake.records import Node
 from costlib.readers.usage.attributes import attributes
 from costlib.readers.usage.blocks import ASSUMED_FIVE_MINUTES
-from costlib.readers.usage.nesting import innermost
+from costlib.readers.usage.nesting import linked
 from costlib.readers.usage.rows import ANY_PROMPT, refused, usage_rows
 from costlib.readers.usage.totals import settled
 from costlib.readers.usage.trace_keys import flat, trace_keys
@@ -54,17 +54,16 @@ def _rows(
         time=time,
         is_row=f"coalesce({counts[Bucket.INPUT]}, {counts[Bucket.OUTPUT]}, {total}) IS NOT NULL OR {called}",
         model=fields["model"],
-        request_id=f"{trace} || '/' || {span}",
         id_family="span",
         provider=_provider(f"lower({fields['provider']})", f"lower({fields['model']})"),
         tier=fields["tier"],
         states={State.REFUSED: refused(fields["status"])},
         prompt_limit=f"CASE WHEN {sums} THEN {ANY_PROMPT} END",
         latency_ms=latency_ms,
-        labels={label: labels.short(value) for label, value in (named | origin).items()} | {"trace": trace},
+        labels={label: labels.short(tags.let(value)) for label, value in (named | origin).items()} | {"trace": trace},
         notices={ASSUMED_FIVE_MINUTES: f"{counts[Bucket.CACHE_WRITE]} > 0"},
     )
-    return innermost(reading, trace=trace, span=span, parent=parent)
+    return linked(reading, trace=trace, span=span, parent=parent)
 
 
 def _otlp(document: Node, options: ReadOptions) -> Reading:
@@ -105,8 +104,12 @@ def _jaeger(document: Node, options: ReadOptions) -> Reading:
     )
 
 
-OTLP = Format("OpenTelemetry spans", lambda source: source.sees("resourceSpans"), _otlp, together=True)
+OTLP = Format("OpenTelemetry spans", lambda source: source.sees("resourceSpans"), _otlp, together=True, wide=True)
 TEMPO = Format(
-    "Tempo traces", lambda s: s.sees("batches.scopeSpans", "batches.instrumentationLibrarySpans"), _otlp, together=True
+    "Tempo traces",
+    lambda s: s.sees("batches.scopeSpans", "batches.instrumentationLibrarySpans"),
+    _otlp,
+    together=True,
+    wide=True,
 )
-JAEGER = Format("Jaeger traces", lambda source: source.sees("data.spans.spanID"), _jaeger, together=True)
+JAEGER = Format("Jaeger traces", lambda source: source.sees("data.spans.spanID"), _jaeger, together=True, wide=True)

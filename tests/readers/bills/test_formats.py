@@ -253,3 +253,10 @@ def test_focus_without_the_columns_that_later_versions_removed(read):
 def test_a_usage_table_with_a_cost_is_not_taken_for_a_bill(read):
     with pytest.raises(InputError, match="needs a bill"):
         read("usage_date,model,input_tokens,output_tokens,cost,currency\n2026-06-01,gpt-4o,1,1,0.1,USD\n")
+
+
+def test_an_azure_purchase_with_no_meter_is_known_by_its_product(read):
+    header = "Date,MeterCategory,MeterName,ProductName,ChargeType,Cost\n"
+    row = "2026-06-01,Unassigned,Unassigned,Azure OpenAI Provisioned Managed Global,Purchase,260\n"
+    result = read(header + row)
+    assert (figures(result), list(models(result))) == ((260, 260, 0), ["(provisioned capacity)"])

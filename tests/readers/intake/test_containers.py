@@ -126,7 +126,7 @@ def test_a_member_is_never_written_under_its_own_name(read, tmp_path):
     [
         (b"", "the file is empty"),
         (b" \r\n\n", "the file is empty"),
-        (gzip.compress(b""), "the file is empty"),
+        (gzip.compress(b"", mtime=0), "the file is empty"),
         (zipped({}), "holds no file that can be read"),
         (b"%PDF-1.7", "this is a PDF"),
         (bytes(5000), "not a workbook"),

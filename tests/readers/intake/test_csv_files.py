@@ -10,6 +10,7 @@ CLEAN = HEADER + ROW * 3
 LATE = 60_000
 RESAVED = {
     "semicolons": CLEAN.replace(",", ";"),
+    "semicolons and cells of JSON": "tags;" + CLEAN.replace(",", ";").replace("\n2", f'\n"[{"1," * 20}1]";2'),
     "tabs": CLEAN.replace(",", "\t"),
     "bars": CLEAN.replace(",", "|"),
     "spaces after separators": CLEAN.replace(",", ", "),
@@ -33,6 +34,7 @@ RESAVED = {
     "subtotal in a label": HEADER + ROW * 3 + ",,Qualité Total,3000,30\n",
     "dated total": CLEAN + "2026-06-30T00:00:00Z,Total,,3000,30\n",
     "capitals": HEADER.upper().replace("_", " ") + ROW * 3,
+    "full-width names": HEADER.replace("team", "ｔｅａｍ") + ROW * 3,
     "joined files": HEADER + ROW + "\ufeff" + HEADER + ROW * 2,
     "a column twice": "".join(f"{line},{line.split(',')[3]}\n" for line in CLEAN.splitlines()),
 }

@@ -101,3 +101,8 @@ def test_another_column_settles_the_decimal_mark(read, cost, tokens):
 def test_a_mark_that_nothing_settles_is_one_question(read):
     with pytest.raises(Question, match=r"5\.000 has a thousands mark or a decimal mark"):
         read(log("2026-06-03;5.000;1;"))
+
+
+def test_full_width_digits_are_digits(priced):
+    report = priced("date,model,input_tokens,output_tokens,cost\n2026-06-03,gpt-4o,１２００,1,０．２５\n")
+    assert (report.total.input_tokens, report.total.reported_cost) == (1200, Decimal("0.25"))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import duckdb
 import pytest
 
+from costlib.ledger.opening import open_ledger
 from costlib.pricing.buckets import Bucket
 from costlib.readers.contract import ReadOptions
 from costlib.readers.formats import batches
@@ -48,3 +49,14 @@ def read(write, tmp_path):
         return Read(batch.format.title, rows, " ".join(staged.notices), staged.rejects, staged.skipped)
 
     return read
+
+
+@pytest.fixture
+def counted(write):
+    """The ids of the rows that the ledger counts."""
+
+    def counted(content):
+        with open_ledger([write(content)]) as (ledger, _):
+            return [name for (name,) in ledger.query(f"SELECT id FROM {ledger.requests()} ORDER BY id")]
+
+    return counted

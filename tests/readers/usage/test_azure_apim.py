@@ -32,3 +32,8 @@ def test_streamed_cache_is_beside_the_prompt_only_for_claude(read):
 
 def test_no_prompt_is_unmeasured(read):
     assert read([streamed(promptTokens=0, completionTokens=0)]).row["state"] == "input unmeasured"
+
+
+def test_a_record_with_tokens_counts_however_its_category_is_spelt(read):
+    other_log = streamed() | {"category": "GatewayLogs", "properties": {}}
+    assert len(read([streamed(), streamed() | {"category": "GATEWAYLLMLOGS"}, other_log]).rows) == 2

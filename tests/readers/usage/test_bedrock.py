@@ -1,6 +1,7 @@
 import json
 from decimal import Decimal
 
+import duckdb
 import pytest
 
 CLAUDE = "global.anthropic.claude-sonnet-4-5-20250929-v1:0"
@@ -95,3 +96,11 @@ def test_s3_and_cloudwatch_copies_count_once(priced):
 def test_a_cut_message_is_rejected_and_a_control_message_is_not(read):
     found = read([{"logEvents": [{"message": text}]} for text in (LINE, LINE[:80], "Checking health of destination.")])
     assert ([reject.line for reject in found.rejects], found.skipped) == ([2], 1)
+
+
+def test_a_parquet_column_is_not_taken_for_a_field_of_the_same_name_in_the_message(read, tmp_path):
+    log = {"schemaType": "ModelInvocationLog", "timestamp": "2026-06-01T12:00:00Z", "input": {"inputTokenCount": 5}}
+    table = duckdb.sql("""SELECT TIMESTAMP '2026-06-02' AS "@timestamp", ? AS "@message" """, params=[json.dumps(log)])
+    table.write_parquet(str(tmp_path / "insights"))
+    row = read((tmp_path / "insights").read_bytes()).row
+    assert (row["time"].day, row["input"]) == (1, 5)

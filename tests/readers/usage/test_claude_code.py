@@ -1,3 +1,4 @@
+from costlib.ledger.importing import import_files, rejects
 from costlib.reports.usage_report import report
 
 SESSION = {"sessionId": "s1", "uuid": "u", "timestamp": "2026-06-01T12:00:00.000Z", "cwd": "/home/a/shop"}
@@ -48,3 +49,13 @@ def test_labels(read):
 def test_versions_with_partial_subagent_counts_are_a_lower_bound(read):
     assert "lower bound" in read([assistant("a", 5, isSidechain=True, version="2.1.270")]).notices
     assert "lower bound" not in read([assistant("a", 5, isSidechain=True, version="2.1.27")]).notices
+
+
+def test_a_folder_accounts_for_every_line_and_finds_a_cut_one(write, workspace):
+    user = SESSION | {"type": "user", "message": {"content": "secret"}}
+    write([user, assistant("a", 1), assistant("a", 30), user], "logs/one.jsonl")
+    cut = write([user, assistant("b", 5), user], "logs/two.jsonl")
+    cut.write_text(cut.read_text().rstrip() + '\n{"sessionId": "s1", "mess')
+    (entry,) = import_files(workspace, [cut.parent]).new
+    assert (entry.rows, entry.skipped) == (3, 4)
+    assert [(reject.file, reject.line) for reject in rejects(workspace, entry)] == [("logs/two.jsonl", 4)]

@@ -22,6 +22,10 @@ def test_cache_and_audio_are_beside_the_prompt(read):
     assert "lower bound" in found.notices
 
 
+def test_properties_may_be_text_that_holds_an_object(read):
+    assert read([REQUEST | {"request_properties": '{"team": "search"}'}]).labels == {"team": "search"}
+
+
 def test_calls_that_are_not_metered(read):
     changes = [{"response_status": 429}, {"prompt_tokens": -1}, {"cache_reference_id": "4be0643f-1d98"}]
     states = read([REQUEST | change for change in changes]).column("state")

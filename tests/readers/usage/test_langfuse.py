@@ -68,15 +68,15 @@ def test_every_export(read, way):
     assert (found.row["id"], found.row["model"], found.row["reported_cost"]) == ("t/a", "gpt-4o", Decimal("0.5"))
 
 
-def test_an_agent_above_its_calls_is_not_counted(read):
-    found = read(
+def test_an_agent_above_its_calls_is_not_counted(counted):
+    found = counted(
         [
             generation("a", type="AGENT"),
             generation("b", {}, type="SPAN", parentObservationId="a"),
             generation("c", parentObservationId="b"),
         ]
     )
-    assert found.row["id"] == "t/c"
+    assert found == ["t/c"]
 
 
 def test_a_failed_call_is_not_priced_on_its_estimated_prompt(priced):

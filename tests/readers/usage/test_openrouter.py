@@ -16,7 +16,8 @@ def test_cache_and_reasoning_are_inside_and_the_total_already_has_the_saving(rea
     assert found.counts == [{"input": 40, "cache_read": 60, "output": 5, "reasoning": 15}]
     assert (found.row["reported_cost"], found.row["provider"]) == (Decimal("0.01"), "openrouter")
     assert found.row["time"] == datetime(2026, 8, 24, 22, 0, 18, 189000)
-    assert (found.labels, found.notices) == ({"api_key": "ci", "host": "Azure"}, "")
+    assert found.labels == {"api_key": "ci", "host": "Azure"}
+    assert ("depends on the host" in found.notices, "cache writes" in found.notices) == (True, False)
 
 
 def test_a_write_premium_is_said_to_be_missing(read):

@@ -188,6 +188,22 @@ def test_only_searches_that_ran_have_a_fee(read):
     assert (row["web_searches"], row["file_searches"]) == (1, 1)
 
 
+@pytest.mark.parametrize(("model", "billed"), [("gemini-2.5-flash", 1), ("gemini-3.5-flash", 2)])
+def test_grounding_is_billed_by_the_prompt_until_gemini_3_and_then_by_the_query(read, model, billed):
+    answers = [
+        gemini({"promptTokenCount": n}, modelVersion=model, candidates=[{"groundingMetadata": {"webSearchQueries": q}}])
+        for n, q in enumerate([["euro final", "", "euro winner", "euro final"], []], 1)
+    ]
+    found = read(answers)
+    assert found.counts == [{"input": 1, "web_searches": billed}, {"input": 2}]
+    assert "free allowance" in found.notices
+
+
+def test_a_gemini_answer_with_no_prompt_count_is_unmeasured_and_not_passed_over(read):
+    found = read([gemini({"promptTokenCount": 5}), gemini({"candidatesTokenCount": 7})])
+    assert found.column("state") == [None, "input unmeasured"]
+
+
 def test_the_served_tier_and_speed_win_over_those_asked_for(read):
     asked = {"request": {"service_tier": "priority", "speed": "fast"}}
     found = read(

@@ -1,5 +1,6 @@
 import pytest
 
+from costlib import Ledger, import_files
 from costlib.reports.usage_report import report
 
 START = 1780315200 * 10**9
@@ -37,13 +38,12 @@ def jaeger(*spans):
 
 
 @pytest.mark.parametrize("export", [otlp, tempo, jaeger])
-def test_only_the_innermost_spans_with_usage_count(read, export):
+def test_only_the_innermost_spans_with_usage_count(read, counted, export):
     agent = CALL | {"gen_ai.usage.input_tokens": 200, "gen_ai.usage.output_tokens": 40}
     asked = CALL | {"gen_ai.prompt.0.content": "secret", "user.id": "u1"}
-    found = read(
-        export(("a", "", agent), ("b", "a", {}), ("c", "b", CALL), ("d", "c", asked), ("e", "b", asked), ("f", "d", {}))
-    )
-    assert (sorted(found.column("id")), found.skipped) == (["t/d", "t/e"], 4)
+    spans = [("a", "", agent), ("b", "a", {}), ("c", "b", CALL), ("d", "c", asked), ("e", "b", asked), ("f", "d", {})]
+    assert counted(export(*spans)) == ["t/d", "t/e"]
+    found = read(export(*spans[3:]))
     assert found.counts == [{"input": 100, "output": 20}] * 2
     assert (found.labels, found.rows[0]["latency_ms"]) == ({"application": "shop", "user": "u1", "trace": "t"}, 2000)
 
@@ -54,8 +54,8 @@ def test_a_trace_may_run_over_lines_and_files(write):
     assert report(folder).total.requests == 2
 
 
-def test_a_loop_of_parents_ends(read):
-    assert read(otlp(("a", "b", {}), ("b", "a", {}), ("c", "a", CALL))).row["id"] == "t/c"
+def test_a_loop_of_parents_ends(counted):
+    assert counted(otlp(("a", "b", {}), ("b", "a", {}), ("c", "a", CALL))) == ["t/c"]
 
 
 def test_every_spelling_of_the_cache_is_inside_input(read):
@@ -98,3 +98,31 @@ def test_a_call_with_no_usage_is_unmeasured_unless_a_span_above_has_it(priced):
 def test_a_bad_count_rejects_its_span(read):
     found = read([otlp(("a", "", CALL)), otlp(("b", "", CALL | {"gen_ai.usage.input_tokens": "many"}))])
     assert (len(found.rows), [reject.line for reject in found.rejects]) == (1, [2])
+
+
+AGENT, STEP, SILENT = ("a", "", CALL), ("b", "a", {}), ("d", "c", {"gen_ai.operation.name": "chat"})
+INNER = ("c", "b", CALL | {"gen_ai.usage.input_tokens": 70})
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        [[INNER], [STEP, AGENT]],
+        [[SILENT], [INNER], [STEP], [AGENT]],
+        [[AGENT], [AGENT, STEP, INNER]],
+    ],
+    ids=["cut once", "a file a span", "a later, fuller export"],
+)
+def test_a_trace_may_run_over_imports(priced, files):
+    total = priced(*(otlp(*spans) for spans in files), otlp(AGENT, trace="other")).total
+    assert (total.requests, total.input_tokens) == (2, 170)
+
+
+@pytest.mark.parametrize("harm", [lambda file: file.unlink(), lambda file: file.write_bytes(b"cut")])
+def test_an_import_that_has_lost_its_links_is_damaged_and_not_counted_twice(workspace, write, harm):
+    (entry,) = import_files(workspace, [write(otlp(("a", "", CALL), ("b", "a", CALL)))]).new
+    before = workspace.version()
+    harm(workspace.links(entry.id))
+    assert workspace.damaged() == [entry]
+    assert workspace.version() != before
+    assert Ledger(workspace).total().input_tokens == 0

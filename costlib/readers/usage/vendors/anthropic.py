@@ -6,17 +6,19 @@ from costlib.readers.intake.records import Node
 from costlib.readers.usage.blocks import ASSUMED_FIVE_MINUTES, Block
 from costlib.readers.usage.rows import Counts, whole_prompt
 
-_EXTRA_PASSES = "('compaction', 'advisor_message')"
+MARKS = ("usage.input_tokens", "usage.output_tokens")
+_EXTRA_PASSES = ("compaction", "advisor_message")
 _OTHER_PASSES = "Some messages have fallback or other passes whose billing is not published. These are not counted."
 
 
-def block(usage: Node) -> Block:
+def block(body: Node) -> Block:
+    usage = body.at("usage")
     found = counts(usage) | {
         Bucket.REASONING: usage.count("output_tokens_details.thinking_tokens"),
         Bucket.WEB_SEARCHES: usage.count("server_tool_use.web_search_requests"),
     }
     return Block(
-        f"{usage.raw('input_tokens', 'output_tokens')} IS NOT NULL",
+        f"{body.raw(*MARKS)} IS NOT NULL",
         found,
         total=usage.count("total_tokens"),
         tier=tier(usage),
@@ -45,6 +47,15 @@ def tier(row: Node, name: str = "service_tier") -> str:
     return f"CASE WHEN lower(trim({speed})) NOT IN {usual} THEN {speed} ELSE {row.text(name)} END"
 
 
+def may_have_passes(usage: Node) -> bool:
+    return usage.may_have("iterations.type") and usage.may_say(*_EXTRA_PASSES)
+
+
+def uncounted_passes(usage: Node) -> dict[str, str]:
+    others = usage.sum("iterations", lambda step: f"({step.raw('type')} NOT IN {('message', *_EXTRA_PASSES)})::INT")
+    return {_OTHER_PASSES: f"{others} > 0"}
+
+
 class Passes:
     """Makes a further row of each compaction or advisor pass: it has its own prompt size, and perhaps its own model."""
 
@@ -52,13 +63,11 @@ class Passes:
         steps, shape = usage.items("iterations")
         extra = f"list_filter({steps}, lambda step: step.type IN {_EXTRA_PASSES})"
         numbered = f"list_transform({extra}, lambda step, n: struct_insert(step, place := n))"
-        step = usage.records.spread(f"CASE WHEN len({extra}) > 0 THEN list_prepend(NULL, {numbered}) END", shape)
+        step = usage.spread(f"CASE WHEN len({extra}) > 0 THEN list_prepend(NULL, {numbered}) END", shape)
         self.is_extra = f"({step.raw('type')} IS NOT NULL)"
         self.model = step.raw("model")
         self.id_suffix = f"coalesce('/pass/' || {step.base}.place, '')"
         self.counts = counts(step) | {Bucket.REQUESTS: "0"}
-        others = f"list_filter({steps}, lambda step: step.type <> 'message' AND step.type NOT IN {_EXTRA_PASSES})"
-        self.notices = {_OTHER_PASSES: f"len({others}) > 0"}
 
 
 def _by_lifetime(usage: Node) -> str:

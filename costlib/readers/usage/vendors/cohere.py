@@ -4,8 +4,10 @@ from costlib.pricing.buckets import Bucket
 from costlib.readers.intake.records import Node
 from costlib.readers.usage.blocks import Block
 
+MARKS = ("usage.billed_units.input_tokens", "meta.billed_units.input_tokens")
+
 
 def block(body: Node) -> Block:
-    prompt = body.count("usage.billed_units.input_tokens", "meta.billed_units.input_tokens")
+    prompt = body.count(*MARKS)
     output = body.count("usage.billed_units.output_tokens", "meta.billed_units.output_tokens")
     return Block(f"{prompt} IS NOT NULL", {Bucket.INPUT: prompt, Bucket.OUTPUT: output}, provider="'cohere'")

@@ -5,6 +5,8 @@ from costlib.readers.intake.records import Node
 from costlib.readers.usage.blocks import ASSUMED_FIVE_MINUTES, Block
 from costlib.readers.usage.rows import whole_prompt
 
+MARKS = ("usage.inputTokens", "usage.outputTokens")
+
 
 def block(body: Node) -> Block:
     usage = body.at("usage")
@@ -13,7 +15,7 @@ def block(body: Node) -> Block:
     one_hour = usage.sum("cacheDetails", lambda part: f"({part.raw('ttl')} = '1h')::INT * {part.count('inputTokens')}")
     faster = f"nullif({body.raw('performanceConfig.latency')}, 'standard')"
     return Block(
-        f"{usage.raw('inputTokens', 'outputTokens')} IS NOT NULL",
+        f"{body.raw(*MARKS)} IS NOT NULL",
         {
             Bucket.INPUT: whole_prompt(usage.count("inputTokens"), read, written),
             Bucket.CACHE_READ: read,

@@ -9,7 +9,10 @@ from costlib.readers.intake.source import label_name
 from costlib.readers.usage.blocks import Block
 from costlib.readers.usage.totals import settled
 
-_GROUNDED = "Some answers were grounded in Google Search, whose fee is not included."
+MARKS = ("usageMetadata.promptTokenCount", "usage_metadata.prompt_token_count", "usageMetadata.candidatesTokenCount")
+_GROUNDED = "Google Search grounding is priced from the first search. Google's free allowance is not taken off."
+# Google bills these once for a grounded prompt, and later models for each different query that is not empty.
+_BILLED_BY_PROMPT = r"gemini-[12]\."
 
 
 def block(body: Node) -> Block:
@@ -19,16 +22,16 @@ def block(body: Node) -> Block:
 
     total = body.count(*_in_usage("totalTokenCount"))
     stated = {
-        Bucket.INPUT: f"({count('promptTokenCount')} + {count('toolUsePromptTokenCount')})",
+        Bucket.INPUT: f"({body.count(*_in_usage('promptTokenCount'))} + {count('toolUsePromptTokenCount')})",
         Bucket.OUTPUT: count("candidatesTokenCount", "responseTokenCount"),
         Bucket.REASONING: count("thoughtsTokenCount"),
     }
     prompt = _by_modality(body, "promptTokensDetails", "promptTokenDetails")
     cached = _by_modality(body, "cacheTokensDetails")
     answer = _by_modality(body, "candidatesTokensDetails", "responseTokensDetails")
-    searches = body.sum("candidates", lambda one: f"({one.raw('groundingMetadata.webSearchQueries')} <> '[]')::INT")
+    searches = _searches(body)
     return Block(
-        f"{body.raw(*_in_usage('promptTokenCount'))} IS NOT NULL",
+        f"{body.raw(*MARKS)} IS NOT NULL",
         settled(body, stated, total, reasoning_beside="true")
         | {
             Bucket.CACHE_READ: count("cachedContentTokenCount"),
@@ -40,6 +43,7 @@ def block(body: Node) -> Block:
             Bucket.OUTPUT_AUDIO: answer("AUDIO"),
             Bucket.OUTPUT_IMAGE: answer("IMAGE"),
             Bucket.OUTPUT_VIDEO: answer("VIDEO"),
+            Bucket.WEB_SEARCHES: searches,
         },
         total=total,
         tier=body.raw(*_in_usage("trafficType", "serviceTier")),
@@ -54,13 +58,24 @@ def is_unfinished(body: Node) -> str:
     return f"coalesce({finished} = 0, false)"
 
 
+def _searches(body: Node) -> str:
+    def queries(candidate: Node) -> str:
+        listed = candidate.raw("groundingMetadata.webSearchQueries", "grounding_metadata.web_search_queries")
+        return f"list_unique(list_filter(try_cast({listed}::JSON AS VARCHAR[]), lambda query: query <> ''))"
+
+    made = body.sum("candidates", lambda one: f"try({queries(one)})")
+    by_prompt = f"regexp_matches({body.raw('modelVersion', 'model_version', 'model')}, '{_BILLED_BY_PROMPT}')"
+    return body.let(f"CASE WHEN {made} > 1 AND {by_prompt} THEN 1 ELSE {made} END")
+
+
 def _in_usage(*names: str) -> list[str]:
     """The REST API writes camelCase, and the Python SDK's dumps snake_case."""
     return [path for name in names for path in (f"usageMetadata.{name}", f"usage_metadata.{label_name(name)}")]
 
 
 def _by_modality(body: Node, *names: str) -> Callable[[str], str]:
-    lists = [body.items(path) for path in _in_usage(*names)]
+    if not (lists := [body.items(path) for path in _in_usage(*names) if body.may_have(path)]):
+        return lambda _: "0"
     for _, shape in lists:
         shape.update(modality="VARCHAR", tokenCount="BIGINT", token_count="BIGINT")
     parts = body.let(f"coalesce({', '.join(items for items, _ in lists)})")

@@ -9,6 +9,8 @@ from costlib.readers.usage.totals import settled
 
 NO_TWELVE_HOUR_RATE = "No rate is known for 12-hour cache writes, so they are priced as ordinary writes."
 
+_OWN_KEYS = ("prompt_tokens", "completion_tokens", "input_tokens_details.cached_tokens", "cached_tokens")
+MARKS = tuple(f"usage.{key}" for key in (*_OWN_KEYS, "total_tokens"))
 # Chat Completions, Responses and Realtime.
 _INPUT_DETAILS = ("prompt_tokens_details", "input_tokens_details", "input_token_details")
 _OUTPUT_DETAILS = ("completion_tokens_details", "output_tokens_details", "output_token_details")
@@ -24,7 +26,7 @@ def block(body: Node) -> Block:
         Bucket.WEB_SEARCHES: _calls(body, "web_search_call"),
         Bucket.FILE_SEARCHES: _calls(body, "file_search_call"),
     }
-    marks = usage.raw("prompt_tokens", "completion_tokens", "input_tokens_details.cached_tokens", "cached_tokens")
+    marks = usage.raw(*_OWN_KEYS)
     totalled = f"{total} IS NOT NULL AND {usage.raw('cache_read_input_tokens', 'cache_creation_input_tokens')} IS NULL"
     routed = usage.raw("is_byok", "cost_details.upstream_inference_cost")
     twelve_hours = usage.count("input_tokens_details.cache_write_tokens_details.ttl_12h_tokens")
