@@ -1,8 +1,7 @@
 import duckdb
 import pytest
 
-from costlib.control import groups_review
-from costlib.control.groups import GROUP, group_sql, with_groups
+from costlib.control.groups import GROUP, group_sql, review, with_groups
 from costlib.control.policy.document import Rule
 from costlib.ledger.selection import Selection
 from tests.control.policy.policies import EVERYONE, ledger_of, policy, teams
@@ -76,11 +75,11 @@ def test_the_rules_work_on_any_relation(catalogue):
 
 def test_each_rule_shows_what_it_captures_or_why_nothing(ledger):
     matches = [{"team": "support*"}, {"team": "support-eu"}, {"model": "gpt-4o"}, {"colour": "red"}]
-    found = groups_review.captures(ledger, policy(rules=[{"group": "g", "match": match} for match in matches]))
+    found = review.captures(ledger, policy(rules=[{"group": "g", "match": match} for match in matches]))
     assert [row.usage and row.usage.tokens for row in found] == [3, None, None, None]
     assert [row.fault for row in found] == [
         None,
-        groups_review.SHADOWED,
+        review.SHADOWED,
         "Matches none of the usage that earlier rules leave.",
         "Matches nothing: no usage has the label “colour”.",
     ]
@@ -103,11 +102,11 @@ def test_each_rule_shows_what_it_captures_or_why_nothing(ledger):
 )
 def test_rules_that_can_never_match(earlier, match, shadowed):
     before = [Rule(group="g", match=other) for other in earlier]
-    assert groups_review.is_shadowed(Rule(group="h", match=match), before) is shadowed
+    assert review.is_shadowed(Rule(group="h", match=match), before) is shadowed
 
 
 def test_the_unmatched_are_listed_costliest_first_by_a_label_that_they_have(ledger):
     rules = policy(rules=teams("support"))
-    found = groups_review.unmatched(ledger, rules, groups_review.owner_label(ledger, rules))
+    found = review.unmatched(ledger, rules, review.owner_label(ledger, rules))
     assert [row.key["team"] for row in found] == ["O'Neil 100%", "support-eu", None]
-    assert groups_review.owner_label(ledger, policy(rules=[{"group": "g", "match": {"team": "*"}}])) == "model"
+    assert review.owner_label(ledger, policy(rules=[{"group": "g", "match": {"team": "*"}}])) == "model"

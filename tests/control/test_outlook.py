@@ -6,6 +6,7 @@ import pytest
 from costlib.control.outlook.anomalies import anomalies
 from costlib.control.outlook.forecast import Month, budget_of, forecast
 from costlib.control.outlook.history import History, history
+from costlib.control.outlook.methods import METHODS
 from costlib.control.policy.document import Policy
 from costlib.ledger.importing import import_files
 from costlib.ledger.ledger import Ledger
@@ -41,6 +42,18 @@ def test_growth_is_forecast_by_smoothing_inside_a_widening_interval():
     widths = [month.high - month.low for month in ahead.months]
     assert widths == sorted(widths)
     assert all(month.low < month.expected < month.high for month in ahead.months)
+
+
+@pytest.mark.parametrize("growth", [0.003, -0.003])
+def test_the_interval_still_holds_three_months_on_where_a_trend_lasts(growth, monkeypatch):
+    # The plain pattern has no trend, so it is the harder case, and it is quick.
+    monkeypatch.delitem(METHODS, "exponential smoothing")
+    random, held = np.random.default_rng(7), 0
+    for _ in range(40):
+        spend = np.resize(WEEK, 208) * np.exp(random.normal(growth, 0.008, 208).cumsum() + random.normal(0, 0.07, 208))
+        july = forecast(History(MONDAY, spend[:101])).months[3]
+        held += july.low <= spend[(july.first - MONDAY).days :].sum() <= july.high
+    assert 28 <= held <= 38
 
 
 def test_too_little_history_gets_no_forecast():

@@ -79,8 +79,14 @@ class Bills:
         files: dict[int, list[date]] = defaultdict(list)
         for stretch in self.stretches:
             if self.prices.provider(stretch.provider) == provider and stretch.first and stretch.last:
-                files[stretch.part] += [stretch.first, stretch.last]
+                # An invoice can hold a late line from an earlier month, and does not cover the days since.
+                opens = stretch.month if stretch.month and stretch.month <= stretch.last else stretch.first
+                files[stretch.part] += [max(stretch.first, opens), stretch.last]
         return {day for ends in files.values() for day in days_of(min(ends), max(ends))}
+
+    def zone(self, provider: str) -> str:
+        """The time zone of the provider's billed days: that of its largest AI line."""
+        return max((line for line in self.billed if line.provider == provider), key=lambda line: line.amount).zone
 
     def months(self) -> dict[str, tuple[date, date]]:
         """The months with AI spend by name, latest first."""

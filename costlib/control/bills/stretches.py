@@ -58,7 +58,7 @@ class Stretch:
 
     def meets(self, other: "Stretch") -> bool:
         """Whether both may hold the same charges."""
-        if self.provider != other.provider or self._is_apart_in_time(other):
+        if not self.coincides(other):
             return False
         if not (self.payers and other.payers):
             if self.entry.attribution.account != other.entry.attribution.account:
@@ -69,10 +69,13 @@ class Stretch:
         named = self.layout == other.layout and self.accounts and other.accounts
         return not named or bool(self.accounts & other.accounts)
 
-    def _is_apart_in_time(self, other: "Stretch") -> bool:
-        if not (self.first and self.last and other.first and other.last):
+    def coincides(self, other: "Stretch") -> bool:
+        """Whether both are of one provider, and may share a day."""
+        if self.provider != other.provider:
             return False
-        return self.month != other.month or self.last < other.first or other.last < self.first
+        if not (self.first and self.last and other.first and other.last):
+            return True
+        return self.month == other.month and self.first <= other.last and other.first <= self.last
 
     def is_sibling(self, other: "Stretch") -> bool:
         """Whether the names differ only in a part number, as in `cur-00001.csv.gz` and `cur-00002.csv.gz`."""
@@ -102,15 +105,22 @@ def find_stretches(cursor: duckdb.DuckDBPyConnection, lines: str, imports: Seque
     return sorted(found, key=lambda s: (s.entry.imported_at, s.entry.name, s.provider, s.month or date.min))
 
 
-def find_repeats(cursor: duckdb.DuckDBPyConnection, lines: str, found: Sequence[Stretch]) -> set[frozenset[Stretch]]:
-    """The pairs of one layout that hold the same lines, whatever their amounts. Large files are sampled."""
+def rivals(found: Sequence[Stretch]) -> list[tuple[Stretch, Stretch]]:
+    """The pairs that only their accounts and their lines can show to be different charges."""
     names = Counter((stretch.entry.name, stretch.provider, stretch.month) for stretch in found)
     # Numbered files are the parts of one delivery, unless a name comes twice: the next delivery reuses them.
     once = max(names.values(), default=1) == 1
-    pairs = [
+    return [
         (one, other)
         for one, other in combinations(found, 2)
-        if one.month and one.layout == other.layout and one.meets(other) and not (once and one.is_sibling(other))
+        if one.coincides(other) and not (once and one.layout == other.layout and one.is_sibling(other))
+    ]
+
+
+def find_repeats(cursor: duckdb.DuckDBPyConnection, lines: str, found: Sequence[Stretch]) -> set[frozenset[Stretch]]:
+    """The pairs of one layout that hold the same lines, whatever their amounts. Large files are sampled."""
+    pairs = [
+        (one, other) for one, other in rivals(found) if one.month and one.layout == other.layout and one.meets(other)
     ]
     if not pairs:
         return set()

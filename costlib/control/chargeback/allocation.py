@@ -45,7 +45,7 @@ def allocate(basis: Basis, policy: Policy, closed: Statement | None = None) -> S
     return Statement(
         month=basis.month,
         basis=basis.name,
-        is_billed=bool(basis.billed),
+        is_billed=basis.is_billed,
         exchange=exchange,
         other_exchanges=tuple(others),
         lines=tuple(sorted(lines, key=lambda line: (line.is_unallocated, -(line.total or 0), line.group))),

@@ -43,8 +43,9 @@ class Basis:
     currency: str
     charges: Sequence[Charge]
     notes: Sequence[str] = ()
-    # The providers that are charged from their bills.
-    billed: frozenset[str] = frozenset()
+    # The logged usage that is charged at our rates, since no bill pays for it.
+    estimated: Sequence[tuple[Line, Totals]] = ()
+    is_billed: bool = False
     # Those of the notes that say what the bills do not cover.
     gaps: Sequence[str] = ()
 
@@ -63,7 +64,8 @@ def logged_usage(ledger: Ledger, policy: Policy, month: date) -> Basis:
     ]
     usage = ledger.by_line(Selection(*days))
     at_list = all(line.rate.effective == line.rate.listed for line, _ in usage)
-    return Basis(AT_LIST_PRICES if at_list else AT_OWN_RATES, days[0], USD, charges, usage_notes(ledger, usage))
+    name = AT_LIST_PRICES if at_list else AT_OWN_RATES
+    return Basis(name, days[0], USD, charges, usage_notes(ledger, usage), usage)
 
 
 def usage_notes(ledger: Ledger, usage: list[tuple[Line, Totals]]) -> list[str]:

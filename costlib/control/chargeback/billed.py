@@ -4,29 +4,32 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
+from functools import cache
 
 from costlib.control.bills.deliveries import Clash
 from costlib.control.bills.meters import Pays
 from costlib.control.bills.notices import bill_notices
 from costlib.control.bills.products import SPEND
-from costlib.control.bills.stored import Bills, days_of
+from costlib.control.bills.stored import Bills
 from costlib.control.chargeback.basis import Basis, Charge, usage_notes
 from costlib.control.chargeback.cents import rounded, split
-from costlib.control.chargeback.logged_shares import Use, logged_uses, shares_of
-from costlib.control.groups_bills import Matched, amounts, by_currency
+from costlib.control.chargeback.shares import Split, split_lines
+from costlib.control.chargeback.statement import priced_sum
+from costlib.control.chargeback.uses import Use, logged_uses
+from costlib.control.groups.bills import Matched, amounts, by_currency
 from costlib.control.policy.document import Policy
 from costlib.control.reconciliation.cells import PLACES
 from costlib.ledger.ledger import Ledger
 from costlib.ledger.periods import month_of, months
-from costlib.ledger.selection import Selection
-from costlib.pricing.currency import USD, minor_unit
-from costlib.pricing.money import money
+from costlib.pricing.currency import USD, exchange_rate, minor_unit
+from costlib.pricing.money import day_name, money
 
 THE_BILL = "The bill"
 METHOD = (
     "The bill's AI lines are charged with their discounts, credits and tax. A line goes to the group whose rule names "
     "its account, resource, principal or tag. The rest is split by each group's share of the logged cost of that "
-    "model, or else of that provider. Provisioned capacity is split by share of tokens."
+    "model, or else of that provider, less what its own lines pay for. Tax and credits follow the spend that they are "
+    "on. Provisioned capacity is split by share of tokens."
 )
 
 
@@ -53,19 +56,20 @@ class BilledMonths:
         return own + [part for line in self.matched if (part := _amortised(line, month))]
 
     def basis(self, ledger: Ledger, policy: Policy, month: date) -> Basis:
-        """For a month that has `lines`. A provider is charged from its bill or from its logs, and never from both."""
+        """For a month that has `lines`. A provider's day is charged from its bill or its logs, and never from both."""
         lines = self.lines(month)
         billed = frozenset(line.provider for line in lines)
-        uses = logged_uses(ledger, policy, month, lines)
-        unbilled = [use for use in uses if use.provider not in billed]
-        charges = [charge for line in lines for charge in _charges(line, uses)] + list(map(_estimate, unbilled))
-        totals = by_currency(lines)
-        gaps = [*_no_bill(unbilled), *self._days_not_billed(ledger, billed, month)]
+        uses = logged_uses(ledger, policy, month, self.bills, lines)
+        unbilled = [use for use in uses if not use.is_covered]
+        charges = [charge for part in _splits(lines, uses, policy, month) for charge in _charges(part)]
+        charges += map(_estimate, unbilled)
+        estimated, totals = [(use.line, use.totals) for use in unbilled], by_currency(lines)
+        gaps = [*_no_bill(unbilled, billed), *_not_named(uses, lines)]
         notes = [METHOD, *self._invoices(lines, month), *gaps, *_borrowed(uses), *bill_notices(self.bills)]
-        if unbilled:
-            notes += usage_notes(ledger, [(use.line, use.totals) for use in unbilled])
+        notes += usage_notes(ledger, estimated) if unbilled else []
         name = f"{THE_BILL}, with logged usage for {_providers(unbilled)}" if unbilled else THE_BILL
-        return Basis(name, month, max(totals, key=totals.__getitem__), charges, notes, billed, gaps)
+        currency = max(totals, key=totals.__getitem__)
+        return Basis(name, month, currency, charges, notes, estimated, is_billed=True, gaps=gaps)
 
     def open_clashes(self, month: date) -> list[Clash]:
         """With those of a month whose purchase this one bears a part of."""
@@ -76,7 +80,7 @@ class BilledMonths:
         found = [str(clash) for clash in self.open_clashes(month)]
         for provider in sorted({line.provider for line in self.lines(month)}):
             if (last := max(self.bills.days(provider), default=date.max)) < month_of(month)[1]:
-                found.append(f"The bills from {provider} end on {last.day} {last:%B %Y}, before the month does.")
+                found.append(f"The bills from {provider} end on {day_name(last)}, before the month does.")
         if undated := [line for line in self.matched if not line.month]:
             found.append(f"{amounts(undated)} is on a bill with no dates, and is charged to no month.")
         return found
@@ -94,15 +98,6 @@ class BilledMonths:
             if any(line.tokens is None and line.pays == Pays.TOKENS and line.charge in SPEND for line in own):
                 text += " Token counts leave out what its bill does not count."
             yield text
-
-    def _days_not_billed(self, ledger: Ledger, billed: frozenset[str], month: date) -> Iterator[str]:
-        rows = ledger.totals(["provider", "day"], Selection(*month_of(month)))
-        for provider in sorted(billed):
-            missing = set(map(str, days_of(*month_of(month)) - self.bills.days(provider)))
-            costs = [row.cost for row in rows if row.key["provider"] == provider and row.key["day"] in missing]
-            if cost := sum(filter(None, costs)):
-                usage = f"{money(Decimal(cost))} of logged {provider} usage"
-                yield f"{usage} is on days that its bills do not cover, and is not charged."
 
 
 def _amortised(line: Matched, month: date) -> Matched | None:
@@ -122,14 +117,27 @@ def _amortised(line: Matched, month: date) -> Matched | None:
     return replace(line, amount=part(line.amount, minor_unit(line.currency)), tokens=tokens)
 
 
-def _charges(line: Matched, uses: Sequence[Use]) -> list[Charge]:
-    weights, method = shares_of(line, uses)
+def _splits(lines: Sequence[Matched], uses: Sequence[Use], policy: Policy, month: date) -> Iterator[Split]:
+    @cache
+    def to_dollars(currency: str) -> Decimal:
+        return exchange_rate(currency, USD, month_of(month)[1], policy.chargeback.exchange_rates).rate
+
+    for provider in sorted({line.provider for line in lines}):
+        yield from split_lines(
+            [line for line in lines if line.provider == provider],
+            [use for use in uses if use.provider == provider],
+            lambda line: line.amount * to_dollars(line.currency),
+        )
+
+
+def _charges(part: Split) -> list[Charge]:
+    line, weights = part.line, part.shares
     what = line.model or ("Tokens" if line.pays == Pays.TOKENS else "Other charges")
     if line.charge not in SPEND:
         what = line.charge.capitalize()
     elif line.pays == Pays.PROVISIONED:
         what = "Provisioned capacity"
-    item = ", ".join(filter(None, [f"{what} on {line.provider}", line.term and "amortised", method]))
+    item = ", ".join(filter(None, [f"{what} on {line.provider}", line.term and "amortised", part.method]))
     tokens = split(Decimal(line.tokens or 0), weights, Decimal(1))
     return [
         Charge(group, item, amount, tokens=line.tokens and int(tokens[group]), currency=line.currency)
@@ -142,11 +150,29 @@ def _estimate(use: Use) -> Charge:
     return Charge(use.group, item, totals.cost, None, totals.tokens, totals.unpriced_tokens, USD)
 
 
-def _no_bill(unbilled: Sequence[Use]) -> Iterator[str]:
-    if unbilled:
+def _no_bill(unbilled: Sequence[Use], billed: frozenset[str]) -> Iterator[str]:
+    for provider in sorted(billed):
+        if days := [use for use in unbilled if use.provider == provider]:
+            yield f"Some {provider} usage ({_cost(days)}) is on days that no bill covers, so it is charged as logged."
+    if unbilled := [use for use in unbilled if use.provider not in billed]:
         yield f"There is no bill for {_providers(unbilled)}, so that usage is charged as logged, at your rates."
     if any(use.line.provider_assumed for use in unbilled):
         yield "Some of those logs name no provider. If a bill holds their usage, give them its provider."
+
+
+def _not_named(uses: Sequence[Use], lines: Sequence[Matched]) -> Iterator[str]:
+    """Such usage may be free, or billed under another name, so charging it as logged could count it twice."""
+    named = {(line.provider, line.model) for line in lines if line.pays != Pays.NOT_TOKENS and line.charge in SPEND}
+    absent = [
+        u for u in uses if u.is_covered and u.totals.cost and not named & {(u.provider, m) for m in (u.model, None)}
+    ]
+    if absent:
+        models = ", ".join(sorted({f"{use.model} on {use.provider}" for use in absent}))
+        yield f"The bills have no line for {models}, so {_cost(absent)} of logged usage is not charged."
+
+
+def _cost(uses: Sequence[Use]) -> str:
+    return money(priced_sum(use.totals.cost for use in uses))
 
 
 def _borrowed(uses: Sequence[Use]) -> list[str]:
@@ -155,4 +181,6 @@ def _borrowed(uses: Sequence[Use]) -> list[str]:
 
 
 def _providers(uses: Sequence[Use]) -> str:
-    return ", ".join(sorted({use.provider or "an unnamed provider" for use in uses}))
+    named = ", ".join(sorted({use.provider for use in uses if use.provider}))
+    unnamed = "" if all(use.provider for use in uses) else "models with no provider"
+    return " and ".join(filter(None, [named, unnamed]))

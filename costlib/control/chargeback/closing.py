@@ -16,9 +16,8 @@ from costlib.errors import InputError
 from costlib.ledger import periods
 from costlib.ledger.ledger import Ledger
 from costlib.ledger.receipts import damage_notices, describe, undecided
-from costlib.ledger.selection import Selection
 from costlib.ledger.workspace import Workspace
-from costlib.pricing.money import count
+from costlib.pricing.money import count, day_name
 
 FOLDER = "closed-months"
 
@@ -91,15 +90,15 @@ def open_items(ledger: Ledger, billed: BilledMonths, basis: Basis) -> list[str]:
     """What a statement closed now would lack."""
     first, last = periods.month_of(basis.month)
     unpriced: Counter[tuple[str, str]] = Counter()
-    for line, totals in ledger.by_line(Selection(first, last)):
-        if line.rate.effective is None and line.rate.provider not in basis.billed:
+    for line, totals in basis.estimated:
+        if line.rate.effective is None:
             unpriced[line.model or "usage with no model", line.rate.notes[0]] += totals.tokens
     found = [f"Unpriced: {model}, {count(tokens)} tokens. {why}" for (model, why), tokens in unpriced.most_common()]
     start = datetime.combine(first, time())
     held = [overlap for overlap in undecided(ledger) if overlap.first.date() <= last and overlap.last > start]
     found += [describe(ledger, overlap) for overlap in held] + damage_notices(ledger.workspace)
     if (period := ledger.period()) and first <= period[1] < last:
-        found.append(f"The usage ends on {period[1].day} {period[1]:%B}, before the month does.")
+        found.append(f"The usage ends on {day_name(period[1])}, before the month does.")
     return [*found, *basis.gaps, *billed.open_items(first)]
 
 

@@ -55,7 +55,7 @@ def forecast(past: History) -> Forecast | None:
     for _ in range(MONTHS_AHEAD):
         months.append(month_of(months[-1][1] + timedelta(1)))
     ahead = METHODS[method](steady(learnt), (months[-1][1] - past.last).days + 1)
-    paths = np.vstack([ahead, ahead * _drift(learnt, len(ahead))])
+    paths = np.vstack([ahead, ahead * _drift(learnt, ahead)])
     # The open day ends at no less than it already shows, and a month whose last day is in is taken as it stands.
     paths[:, 0] = past.spend[-1] if past.last == months[0][1] else np.maximum(paths[:, 0], past.spend[-1])
     return Forecast(past, [_month(past, paths, *month) for month in months], method, errors)
@@ -68,20 +68,28 @@ def budget_of(policy: Policy, selection: Selection) -> float | None:
     return next((float(pool.max_cost) for pool in pools if pool.max_cost), None)
 
 
-def _drift(spend: Days, days: int) -> Days:
-    """Factors by which spend may stray: a random walk in its level, and each week's own noise."""
-    weeks = steady(spend)[len(spend) % WEEK :].reshape(-1, WEEK).sum(axis=1)
-    steps = np.diff(np.log(weeks + weeks.mean() / 20))
+def _drift(spend: Days, ahead: Days) -> Days:
+    """Factors by which spend may stray from `ahead`: through its trend, a random walk, and each week's own noise."""
+    steps = _weekly_growth(steady(spend))
     # Noise is undone the week after and a step is not. A few weeks cannot rule steps out, so they keep a share.
     variance = np.mean(steps**2)
     noise = np.clip(-np.mean(steps[1:] * steps[:-1]), 0, variance / 3)
-    random = np.random.default_rng(0)
-    shocks = random.standard_normal((2, _PATHS, days // WEEK + 1))
-    strays = np.cumsum(shocks[0], axis=1) * np.sqrt(variance - 2 * noise) + shocks[1] * np.sqrt(noise)
-    # Today's level is itself known only to about one week's change.
-    strays += random.standard_normal((_PATHS, 1)) * np.sqrt(variance)
-    doubt = np.sqrt(len(steps) / random.chisquare(len(steps), (_PATHS, 1)))
-    return np.asarray(np.exp(strays * doubt).repeat(WEEK, axis=1)[:, :days])
+    walk, weeks, random = variance - 2 * noise, np.arange(len(ahead) // WEEK + 1), np.random.default_rng(0)
+    shocks = random.standard_normal((2, _PATHS, len(weeks)))
+    strays = np.cumsum(shocks[0], axis=1) * np.sqrt(walk) + shocks[1] * np.sqrt(noise)
+    # Today's level and the trend are themselves only estimates, and an error in the trend grows with every week.
+    level, trend = random.standard_normal((2, _PATHS, 1))
+    strays += level * np.sqrt(noise) + trend * np.sqrt(walk / len(steps)) * weeks
+    strays *= np.sqrt(len(steps) / random.chisquare(len(steps), (_PATHS, 1)))
+    # Both methods let a trend die away, yet any part of it may last.
+    strays += random.random((_PATHS, 1)) * (steps.mean() - _weekly_growth(ahead).mean()) * weeks
+    return np.asarray(np.exp(strays).repeat(WEEK, axis=1)[:, : len(ahead)])
+
+
+def _weekly_growth(spend: Days) -> Days:
+    """From each week to the next, as a logarithm. A little is added, so that an idle week is no endless fall."""
+    weeks = spend[len(spend) % WEEK :].reshape(-1, WEEK).sum(axis=1)
+    return np.diff(np.log(weeks + (weeks.mean() / 20 or 1)))
 
 
 def _month(past: History, paths: Days, first: date, last: date) -> Month:
@@ -89,5 +97,5 @@ def _month(past: History, paths: Days, first: date, last: date) -> Month:
     ahead = paths[:, max((first - past.last).days, 0) : (last - past.last).days + 1].sum(axis=1)
     totals = filled(past.spend)[:-1][so_far].sum() + ahead
     tail = (1 - assumptions().forecast.interval) / 2
-    low, high = np.quantile(totals[1:], [tail, 1 - tail])
-    return Month(first, float(np.nansum(past.spend[so_far])), float(low), float(totals[0]), float(high))
+    expected, (low, high) = float(totals[0]), np.quantile(totals[1:], [tail, 1 - tail]).tolist()
+    return Month(first, float(np.nansum(past.spend[so_far])), min(low, expected), expected, max(high, expected))

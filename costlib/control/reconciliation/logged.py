@@ -10,9 +10,7 @@ from costlib.control.bills.stored import days_of
 from costlib.ledger.ledger import Ledger
 from costlib.ledger.rates import Line
 from costlib.pricing.buckets import TOKENS, Bucket
-from costlib.pricing.rate import State
-
-_NEVER_BILLED = (State.REFUSED, State.NOT_CHARGED)
+from costlib.pricing.rate import NEVER_BILLED
 
 
 @dataclass(frozen=True)
@@ -41,12 +39,12 @@ def logged(ledger: Ledger, provider: str, zone: str) -> tuple[list[Logged], set[
     """The provider's billable usage, and the days that its logs cover: each file's, from its first to its last."""
     sums = ", ".join(f"sum({bucket})" for bucket in ledger.buckets)
     query = f"SELECT line, {ledger.local_time(zone)}::DATE, {sums} FROM {ledger.rows()} GROUP BY ALL ORDER BY ALL"
-    long = {line: _is_long(ledger, line) for line in ledger.lines if line.rate.provider == provider}
+    long = {line: bool(ledger.book.edges_passed(line.key)) for line in ledger.lines if line.rate.provider == provider}
     usage, days = [], defaultdict(set)
     for position, day, *quantities in ledger.query(query):
         line = ledger.lines[position]
         days[line.entry.id].add(day)
-        if line in long and line.key.state not in _NEVER_BILLED:
+        if line in long and line.key.state not in NEVER_BILLED:
             model = family(line.rate.model) if line.rate.model else None
             found = (
                 Logged(line, model, day, b, long[line], n) for b, n in zip(ledger.buckets, quantities, strict=True) if n
@@ -54,8 +52,3 @@ def logged(ledger: Ledger, provider: str, zone: str) -> tuple[list[Logged], set[
             usage += [use for use in found if use.tokens or use.cost]
     files = {line.entry.id for line in long}
     return usage, {day for file in files for day in days_of(min(days[file]), max(days[file]))}
-
-
-def _is_long(ledger: Ledger, line: Line) -> bool:
-    entry = ledger.book.identify(line.key.model, line.key.provider).entry
-    return entry is not None and any(line.key.prompt_tokens > edge for edge in entry.band_edges)

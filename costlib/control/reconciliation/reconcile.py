@@ -14,6 +14,7 @@ from costlib.control.reconciliation.result import Compared, Reconciliation, Row
 from costlib.control.reconciliation.variance import explain
 from costlib.errors import InputError
 from costlib.ledger.ledger import Ledger
+from costlib.ledger.selection import Selection
 from costlib.pricing.currency import USD, OwnExchangeRate, exchange_rate
 from costlib.pricing.money import count, money
 
@@ -34,7 +35,8 @@ def reconcile(
         by_provider[line.provider].append(line)
     for provider, lines in sorted(by_provider.items()):
         comparison.add(provider, lines)
-    if unbilled := sorted({line.rate.provider for line in ledger.lines if line.rate.provider} - by_provider.keys()):
+    used = {line.rate.provider for line, _ in ledger.by_line(Selection(*period) if period else None)}
+    if unbilled := sorted(filter(None, used - by_provider.keys())):
         comparison.notices.append(f"No bill has AI charges from {', '.join(unbilled)}, so that usage is not compared.")
     notices = list(dict.fromkeys(comparison.notices))
     return Reconciliation(comparison.rows, comparison.compared, steady_discounts(comparison.sales), tolerance, notices)
@@ -51,17 +53,17 @@ class _Comparison:
         self.notices: list[str] = []
 
     def add(self, provider: str, lines: list[Billed]) -> None:
-        main = max(lines, key=lambda line: line.amount)
-        usage, logged_days = logged(self.ledger, provider, main.zone)
+        currency, zone = max(lines, key=lambda line: line.amount).currency, self.bills.zone(provider)
+        usage, logged_days = logged(self.ledger, provider, zone)
         wanted = logged_days & days_of(*self.period) if self.period else logged_days
         calendar = shared_days(lines, self.bills.days(provider), wanted)
         self._note_left_out(provider, lines, calendar, has_logs=bool(logged_days))
         if not calendar.spans:
             return
-        self.compared.append(Compared(provider, min(calendar.spans), max(calendar.spans), main.zone))
+        self.compared.append(Compared(provider, min(calendar.spans), max(calendar.spans), zone))
         start = len(self.rows)
         exchanges: dict[tuple[str, date], tuple[Decimal | None, bool]] = {}
-        for key, cell in cells.pair(lines, usage, calendar, main.currency).items():
+        for key, cell in cells.pair(lines, usage, calendar, currency).items():
             month = key.currency, key.first.replace(day=1)
             exchange, exact = exchanges.get(month) or exchanges.setdefault(month, self._exchange(*month, lines))
             variance = explain(key, cell, self.bills.prices, exchange)
@@ -72,8 +74,8 @@ class _Comparison:
             if exchange and exact and (sold := sale(key, cell, variance, self.bills.prices, exchange)):
                 self.sales[provider].append(sold)
         self._note_limits(provider, self.rows[start:])
-        if main.zone != "UTC" and any(use.line.key.whole_day for use in usage):
-            self.notices.append(f"{provider}: the bill's days are {main.zone}'s, and the usage export's are UTC days.")
+        if zone != "UTC" and any(use.line.key.whole_day for use in usage):
+            self.notices.append(f"{provider}: the bill's days are {zone}'s, and the usage export's are UTC days.")
 
     def _exchange(self, currency: str, month: date, lines: list[Billed]) -> tuple[Decimal | None, bool]:
         """The currency for one dollar in that month, and whether it is the rate that the bill itself used."""

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import TypeVar
 
 from costlib.control.groups import GROUP, with_groups
-from costlib.control.groups_review import missing_fields
+from costlib.control.groups.review import missing_fields
 from costlib.control.policy.document import UNMATCHED, Policy
 from costlib.control.replay.outcome import Alert, Blocked, Fit, Outcome
 from costlib.control.replay.pool import PoolReplay

@@ -6,9 +6,9 @@ from decimal import Decimal
 from itertools import accumulate
 
 from costlib.control.savings.assumptions import threshold
+from costlib.control.savings.change import Change
 from costlib.control.savings.lead import Kind, Lead, share
 from costlib.control.savings.workloads import TEXT_INPUT, Day, Workload
-from costlib.control.what_if import Change
 from costlib.ledger.rates import Line
 from costlib.pricing.buckets import CACHE_WRITES, Bucket
 from costlib.pricing.money import count, day_name, percent

@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 from enum import StrEnum
 
-from costlib.control.what_if import Change
+from costlib.control.savings.change import Change
 from costlib.ledger.selection import Selection
 
 

@@ -9,9 +9,10 @@ from typing import Any
 from costlib import sql
 from costlib.control.groups import labels_of
 from costlib.control.savings.assumptions import assumed, threshold
+from costlib.control.savings.change import Change
 from costlib.control.savings.lead import Kind, Lead, share
-from costlib.control.savings.workloads import BILLED_BY_TOKEN, Key, Workload, by_workload, dimensions, key_sql
-from costlib.control.what_if import Change
+from costlib.control.savings.pieces import BILLED_BY_TOKEN
+from costlib.control.savings.workloads import Key, Workload, by_workload, dimensions, key_sql
 from costlib.ledger.ledger import Ledger
 from costlib.ledger.selection import Selection
 from costlib.pricing.money import count, day_name, plural

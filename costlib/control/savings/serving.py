@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from costlib.control.savings.assumptions import assumed, threshold
+from costlib.control.savings.change import Change
 from costlib.control.savings.lead import Kind, Lead, share
+from costlib.control.savings.pieces import Piece
 from costlib.control.savings.workloads import Workload, requests_in
-from costlib.control.what_if import Change, Piece
 from costlib.pricing.book import PriceBook
 from costlib.pricing.buckets import OUTPUTS, TOKENS, Bucket
 from costlib.pricing.corrections import STANDARD
@@ -43,12 +44,10 @@ def premium_tier(work: Workload) -> Lead | None:
 
 
 def long_context(work: Workload, book: PriceBook) -> Lead | None:
-    key = work.pieces[0].line.key
-    entry = book.identify(key.model, key.provider).entry
-    edge = min(entry.band_edges, default=None) if entry else None
-    long = [piece for piece in work.pieces if edge and piece.line.key.prompt_tokens > edge]
+    long = [piece for piece in work.pieces if book.edges_passed(piece.line.key)]
     if not long:
         return None
+    edge = book.edges_passed(long[0].line.key)[0]
     return Lead(
         Kind.LONG_CONTEXT,
         Change(short_prompts=True),

@@ -9,16 +9,13 @@ from typing import Any
 
 from costlib.control.groups import labels_of
 from costlib.control.savings.assumptions import assumed, threshold
-from costlib.control.what_if import Piece, pieces
+from costlib.control.savings.pieces import BILLED_BY_TOKEN, Piece, pieces
 from costlib.ledger.ledger import BUILT_IN, Ledger
 from costlib.ledger.rollups import SLOT_SECONDS
 from costlib.ledger.selection import Selection
 from costlib.pricing.buckets import CACHE_WRITES, TOKENS, Bucket
-from costlib.pricing.rate import State
 
 TEXT_INPUT = (Bucket.INPUT, Bucket.CACHE_READ, *CACHE_WRITES)
-# `Piece.is_billed_by_token`, for a row.
-BILLED_BY_TOKEN = f"rate_input IS NOT NULL AND state NOT IN ('{State.REFUSED}', '{State.NOT_CHARGED}')"
 _HOUR = 3600
 Key = tuple[str | None, ...]
 

@@ -1,3 +1,4 @@
+from datetime import date
 from itertools import permutations
 
 import pytest
@@ -7,7 +8,7 @@ from costlib.control.bills.stored import Bills
 from costlib.ledger.importing import import_files
 from costlib.ledger.ledger import Ledger
 from costlib.ledger.manifest import Decision
-from costlib.reports.bill_report import bill
+from costlib.reports.bill_report import bill, imported_notices
 
 HEADER = (
     "bill_payer_account_id,bill_billing_period_start_date,line_item_usage_account_id,line_item_line_item_type,"
@@ -86,6 +87,23 @@ def test_two_formats_are_a_question_and_the_answer_is_kept(stored, workspace):
         decision = Decision(between=clash.between, counts=counts)
         workspace.change(lambda manifest, decision=decision: manifest.deciding(decision))
         assert (Bills(workspace).clashes[0].is_open, billed(Bills(workspace))) == (False, expected)
+
+
+def test_an_import_says_what_a_delivery_replaces(stored, workspace, book):
+    stored(HEADER + line(1, 1), HEADER + line(1, 2) + line(2, 4))
+    assert imported_notices(workspace, book) == ["b.csv is a newer delivery than a.csv, and replaces it in June 2026."]
+
+
+def test_an_id_that_was_saved_as_a_number_is_the_same_account(stored):
+    rows = "2026-06-01,{0},{0},Foundry Models,gpt-4o Inp glbl Tokens,{1}\n"
+    header = "Date,BillingAccountId,SubscriptionId,MeterCategory,MeterName,Cost\n"
+    bills = stored(header + rows.format("8611537", 1), header + rows.format("8611537.0", 2))
+    assert bills.query(f"SELECT payer, account, billed FROM {bills.lines}") == [("8611537", "8611537", 2)]
+
+
+def test_a_late_line_does_not_make_an_invoice_cover_the_month_before(stored):
+    bills = stored(HEADER + line(20, 1).replace("2026-06-20", "2026-05-20") + line(2, 1))
+    assert (sorted(bills.days("aws")), billed(bills)) == ([date(2026, 6, 1), date(2026, 6, 2)], 2)
 
 
 def test_actual_and_amortised_are_a_question(stored):

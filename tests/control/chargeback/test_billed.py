@@ -6,7 +6,7 @@ import pytest
 from costlib.control.bills.stored import Bills
 from costlib.control.chargeback import closing
 from costlib.control.chargeback.billed import BilledMonths
-from costlib.control.groups_bills import bill_fields, bill_values, match_bills
+from costlib.control.groups.bills import bill_fields, bill_values, match_bills
 from costlib.ledger.ledger import Ledger
 from tests.control.policy.policies import EVERYONE, ledger_of, policy, teams
 
@@ -48,7 +48,9 @@ class Books:
 @pytest.fixture
 def books(workspace, write):
     def books(bill, logs=(), rules=TEAMS, others=(), **terms):
-        ledger_of(workspace, write, [BILL, *bill], *([[LOGS, *logs]] if logs else []), *others)
+        ledger_of(
+            workspace, write, *([header, *rows] for header, rows in [(BILL, bill), (LOGS, logs)] if rows), *others
+        )
         return Books(workspace, policy(rules=rules, chargeback=terms))
 
     return books
@@ -58,7 +60,8 @@ def test_rules_place_lines_and_the_rest_follows_the_logs_of_that_model_or_provid
     bill = [paid(7, team="b"), paid(20), paid(5, "o3, input"), paid(1, "", "Tax"), paid(-2, "", "Credit")]
     logs = [used("a", 3 * M), used("", M), used("b", M, "o3")]
     found = books(bill, logs, [*TEAMS, *EVERYONE])
-    assert found.charged() == {"a": 14.4, "b": 11.8, "all": 4.8}
+    # Of the 32 spent, 15, 12 and 5 are theirs, and tax and credits come to -1.
+    assert found.charged() == {"a": 14.53, "b": 11.63, "all": 4.84}
     assert (found.basis().name, found.chargeback().statement.total) == ("The bill", 31)
 
 
@@ -84,15 +87,98 @@ def test_a_missing_tag_names_no_owner(books):
     assert books([paid(10), paid(1, team="b")], [used("a", M)], rules).charged() == {"a": 10, "rest": 1}
 
 
-def test_a_provider_is_charged_from_its_bill_or_its_logs_and_never_both(books):
-    logs = [used("a", M), used("a", 2 * M, day=20), used("b", M, provider="azure")]
+@pytest.mark.parametrize(
+    ("bill", "logs", "charged"),
+    [
+        ([paid(6, team="a"), paid(4)], {"a": 3, "b": 2}, {"a": 6, "b": 4}),
+        ([paid(2, team="a"), paid(8)], {"a": 3, "b": 2}, {"a": 6, "b": 4}),
+        ([paid(3, team="a"), paid(2)], {"a": 3, "b": 2}, {"a": 3, "b": 2}),
+        ([paid(6, team="a"), paid(9)], {"a": 3, "b": 2}, {"a": 6, "b": 9}),
+        ([paid(6, team="a"), paid(4)], {"a": 3}, {"a": 6, "unmatched": 4}),
+        ([paid(6, team="a"), paid(4, "o3, input")], {"a": 3}, {"a": 6, "unmatched": 4}),
+        ([paid(6, team="a"), paid(4, "Tokens")], {"a": 3, "b": 2}, {"a": 6, "b": 4}),
+        ([paid(3, team="a", currency="EUR"), paid(4)], {"a": 3, "b": 2}, {"a": 6, "b": 4}),
+        ([paid(6, team="a"), paid(4), paid(1, "web search")], {"a": 3, "b": 2}, {"a": 6, "b": 5}),
+        ([paid(6, team="a"), paid(4), paid(1, "", "Tax")], {"b": 2}, {"a": 6.6, "b": 4.4}),
+        (
+            [paid(6, team="a"), paid(4), paid(-3, "", "Credit", team="a"), paid(-2, "", "Credit")],
+            {"a": 3, "b": 2},
+            {"a": 3, "b": 2},
+        ),
+    ],
+    ids=[
+        "all its usage is tagged",
+        "some of it is",
+        "at a discount",
+        "more is billed than logged",
+        "no one else logs",
+        "a model that no one logs",
+        "the rest names no model",
+        "in two currencies",
+        "a fee",
+        "tax on a group with no logs",
+        "a credit of its own",
+    ],
+)
+def test_a_group_does_not_pay_again_for_what_its_own_lines_cover(books, bill, logs, charged):
+    logged = [used(team, size * M) for team, size in logs.items()]
+    assert books(bill, logged, exchange_rates=[{"currency": "EUR", "per_usd": 0.5}]).charged() == charged
+
+
+def test_counted_tokens_show_what_own_lines_cover_whatever_the_price(books):
+    counted = [
+        f"{BILL},ConsumedQuantity,ConsumedUnit",
+        f"{paid(3, team='a')},{3 * M},Tokens",
+        f"{paid(2)},{2 * M},Tokens",
+    ]
+    assert books([], [used("a", 3 * M)], others=[counted]).charged() == {"a": 3, "unmatched": 2}
+
+
+def test_a_line_with_no_model_goes_to_the_usage_that_no_other_line_pays_for(books):
+    found = books([paid(6), paid(4, "Tokens")], [used("a", 3 * M), used("b", 2 * M, "o3")])
+    assert found.charged() == {"a": 6, "b": 4}
+
+
+def test_each_day_is_charged_from_its_bill_or_its_logs_and_never_both(books):
+    logs = [used("a", M), used("b", 2 * M, day=20), used("b", M, provider="azure")]
     found = books([paid(3, days="2026-06-10,2026-06-11")], logs)
     azure = found.ledger.totals(["provider"])[-1].cost
-    assert found.charged() == {"a": 3, "b": float(azure)}
-    assert found.basis().name == "The bill, with logged usage for azure"
-    no_bill, short = found.basis().gaps
+    assert found.charged() == {"a": 3, "b": float(4 + azure)}
+    assert found.basis().name == "The bill, with logged usage for azure, openai"
+    short, no_bill = found.basis().gaps
+    assert short == "Some openai usage ($4.00) is on days that no bill covers, so it is charged as logged."
     assert no_bill.startswith("There is no bill for azure")
-    assert short.startswith("$4.00 of logged openai usage is on days that its bills do not cover")
+
+
+def test_usage_with_no_provider_is_named_after_the_providers(books):
+    logs = [used("a", M, provider="azure"), used("a", M, "mystery", provider="")]
+    assert books([paid(3)], logs).basis().name == "The bill, with logged usage for azure and models with no provider"
+
+
+def test_an_amortised_part_does_not_stand_for_the_months_other_usage(books):
+    bill = [paid(61, "Provisioned throughput", "Purchase", "2026-05-01,2026-07-01")]
+    found = books(bill, [used("a", M, tier="provisioned"), used("b", M), used("b", 7, "mystery")])
+    assert found.charged() == {"a": 30, "b": 2}
+    unpriced = [item for item in closing.open_items(found.ledger, found.billed, found.basis()) if "Unpriced" in item]
+    assert [item.partition(".")[0] for item in unpriced] == ["Unpriced: mystery, 7 tokens"]
+
+
+def test_a_partial_bill_ends_at_its_own_midnight(books):
+    google = [
+        "usage_start_time,usage_end_time,cost,service.description,sku.description",
+        "2026-06-10T20:00:00Z,2026-06-10T21:00:00Z,5,Vertex AI,Gemini 2.5 Pro Text Input - Predictions",
+    ]
+    logs = [
+        f"2026-06-11T{hour}:00:00Z,google,gemini-2.5-pro,{team},,1000,0" for hour, team in [("06", "a"), ("08", "b")]
+    ]
+    found = books([], logs, others=[google])
+    assert ([totals.key["group"] for _, totals in found.basis().estimated], found.charged()["a"]) == (["b"], 5)
+
+
+def test_a_logged_model_that_the_bill_lacks_is_stated(books):
+    found = books([paid(2)], [used("a", M), used("b", M, "o3")])
+    assert found.charged() == {"a": 2}
+    assert found.basis().gaps == ["The bills have no line for o3 on openai, so $2.00 of logged usage is not charged."]
 
 
 @pytest.mark.parametrize("meter", ["gpt-4o Inp glbl Tokens", "Tokens"])

@@ -188,3 +188,13 @@ def test_the_waterfall_always_sums_to_the_bill(compare, logs, lines):
     assert result.totals().keys() == {line[-1] for line in lines}
     for row in result.rows:
         assert row.variance.estimated + sum(amount for _, amount in row.variance.steps) == row.variance.invoiced
+
+
+def test_only_the_periods_own_usage_is_said_to_lack_a_bill(compare):
+    logs = [
+        used(1, M),
+        used(1, M).replace("openai", "azure"),
+        "2026-05-01T10:00:00Z,anthropic,claude-opus-4-8,,200,1,0\n",
+    ]
+    result = compare(logs, [paid(1, 2, M)], period=(date(2026, 6, 1), date(2026, 6, 30)))
+    assert result.notices == ["No bill has AI charges from azure, so that usage is not compared."]

@@ -5,7 +5,7 @@ import pytest
 
 from costlib.control.savings.lead import Kind
 from costlib.control.savings.ranking import find_savings
-from costlib.control.what_if import what_if
+from costlib.control.savings.what_if import what_if
 from costlib.demo import usage as demo_usage
 from costlib.ledger.ledger import Ledger
 from costlib.ledger.selection import Selection

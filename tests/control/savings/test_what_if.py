@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from costlib.control.what_if import Change, caveats, left_out, what_if
+from costlib.control.savings.change import Change
+from costlib.control.savings.what_if import caveats, left_out, what_if
 from costlib.ledger.importing import unstored
 from costlib.ledger.ledger import Ledger
 from costlib.ledger.selection import Selection

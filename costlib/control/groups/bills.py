@@ -18,7 +18,7 @@ OWNERS = ("account", "resource", "principal")
 _BOUGHT = ("model", "provider", "tier")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Matched:
     """The sum of AI lines that are charged back alike."""
 
