@@ -7,7 +7,7 @@ from functools import cached_property
 from costlib.outcomes import benefit, scoring
 from costlib.outcomes.benefit import Benefit
 from costlib.outcomes.differences import BETTER, UNDECIDED, WORSE, Difference
-from costlib.outcomes.experiment import Experiment, Values, experiment
+from costlib.outcomes.experiment import Experiment, Levels, Values, experiment
 from costlib.outcomes.measures import VALUE, Measure
 from costlib.outcomes.plan import AgentKey, AgentPlan, Plan
 from costlib.outcomes.scorecard import Dimension, Scorecard, Standing
@@ -135,7 +135,8 @@ def judge(name: str, sample: Sample, settings: Plan, tally: Tally, control: Tall
     recorded = (measure.key.removeprefix("kpi:") for measure in measures if measure.dimension == VALUE)
     kpis = sorted(recorded, key=lambda kpi: kpi != plan.kpi)
     arm, typed = control if plan.baseline.source == "control" else None, _typed(plan, settings.hourly_rate, kpis)
-    compared = experiment(sample, plan, tally, arm, typed, float(settings.thresholds.confidence))
+    levels = Levels(float(settings.thresholds.confidence), ["total_cost", *(f"kpi:{kpi}" for kpi in kpis[:1])])
+    compared = experiment(sample, plan, tally, arm, typed, levels)
     return Agent(name, settings, plan, tally, control, measures, kpis, compared)
 
 

@@ -4,12 +4,12 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
 from numpy.typing import NDArray
+from scipy.special import ndtri, stdtrit
 
 from costlib.outcomes.measures import Measure
+from costlib.planning.intervals import exact_bounds, resamples, wilson_bounds, z_score
 
-RESAMPLES = 1000
 POWER = 0.8
 # With fewer units than this, the usual intervals claim too much of results that happen to agree.
 FEW = 5
@@ -35,6 +35,7 @@ class Difference:
     baseline: float
     # Of `change`. None where there are too few units to tell.
     interval: tuple[float, float] | None
+    # Of this interval alone.
     confidence: float
 
     @property
@@ -61,8 +62,8 @@ class Difference:
         """Beyond `runs`, to decide a difference of this size four times in five. None if there is none to decide."""
         if self.result != UNDECIDED or not (self.margin and self.change):
             return None
-        sure = scipy.stats.norm.ppf((1 + self.confidence) / 2)
-        growth = ((sure + scipy.stats.norm.ppf(POWER)) / sure * self.margin / self.change) ** 2
+        sure = z_score(self.confidence)
+        growth = ((sure + float(ndtri(POWER))) / sure * self.margin / self.change) ** 2
         return max(math.ceil(runs * (growth - 1)), 1)
 
 
@@ -73,8 +74,7 @@ def estimates(amounts: Sums, pers: Sums, *, resample: bool) -> list[Estimate | N
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         values = amounts.sum(axis=0) / pers.sum(axis=0)
         if resample:
-            size = len(amounts)
-            draws = np.random.default_rng(0).multinomial(size, np.full(size, 1 / size), RESAMPLES).astype(float)
+            draws = resamples(len(amounts))
             ratios = draws @ amounts / (draws @ pers)
             spread = np.where(np.isfinite(ratios), ratios, values).var(axis=0)
         else:
@@ -107,8 +107,8 @@ def _welch(agent: Estimate, baseline: Estimate, confidence: float) -> tuple[floa
     if math.sqrt(variance) <= 1e-12 * abs(agent.value):
         return None if any((arm.units or FEW) < FEW for arm in (agent, baseline)) else (change, change)
     freedom = 1 / sum((arm.variance / variance) ** 2 / (arm.units - 1) for arm in (agent, baseline) if arm.units)
-    low, high = scipy.stats.t.interval(confidence, freedom, change, math.sqrt(variance))
-    return float(low), float(high)
+    margin = float(stdtrit(freedom, (1 + confidence) / 2)) * math.sqrt(variance)
+    return change - margin, change + margin
 
 
 def _newcombe(agent: Estimate, baseline: Estimate, confidence: float) -> tuple[float, float]:
@@ -121,6 +121,6 @@ def _wilson(arm: Estimate, confidence: float) -> tuple[float, float]:
     """How far a rate's interval reaches below and above it."""
     if not (trials := arm.trials or arm.units):
         return 0, 0
-    share, method = min(max(arm.value, 0), 1), "exact" if trials < FEW else "wilson"
-    low, high = scipy.stats.binomtest(round(share * trials), trials).proportion_ci(confidence, method)
+    share, bounds = min(max(arm.value, 0), 1), exact_bounds if trials < FEW else wilson_bounds
+    low, high = bounds(round(share * trials), trials, confidence)
     return max(share - low, 0), max(high - share, 0)

@@ -1,26 +1,41 @@
 """An agent's runs against its baseline: a holdout, a matched cohort or typed figures."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
 import numpy as np
-import scipy
 
 from costlib import sql
 from costlib.outcomes.differences import BETTER, UNDECIDED, WORSE, Difference, Estimate, difference, estimates
 from costlib.outcomes.measures import COST, EFFICIENCY, QUALITY, VALUE, Measure
 from costlib.outcomes.plan import AgentPlan
 from costlib.outcomes.tallies import Sample, Tally
+from costlib.planning.intervals import exact_bounds
 from costlib.pricing.money import count, percent, plural
 
 AMBIGUOUS = "ambiguous"
 # Sums of random groups of whole units vary as the units do, so a larger arm is summed into this many first.
 GROUPS = 1000
 # A split is checked on every visit, so only a very unlikely one is flagged.
-SPLIT_P_VALUE = 0.001
+SPLIT_CONFIDENCE = 0.999
 _STRATA = {"team": "team", "cost_center": "cost_center", "month": "date_trunc('month', time)"}
 Values = Mapping[str, Decimal]
+
+
+@dataclass(frozen=True)
+class Levels:
+    """Of ten measures that do not differ, one often seems to. So all but the main ones share one risk of error."""
+
+    confidence: float
+    main: Collection[str]
+
+    def of(self, keys: Collection[str]) -> dict[str, float]:
+        """Each measure's confidence, with Bonferroni's correction for the secondary ones."""
+        secondary = [key for key in keys if key not in self.main]
+        return {
+            key: 1 - (1 - self.confidence) / len(secondary) if key in secondary else self.confidence for key in keys
+        }
 
 
 @dataclass(frozen=True)
@@ -61,7 +76,7 @@ def _result(differences: Sequence[Difference]) -> str:
 
 
 def experiment(
-    sample: Sample, plan: AgentPlan, agent: Tally, control: Tally | None, typed: Values, confidence: float
+    sample: Sample, plan: AgentPlan, agent: Tally, control: Tally | None, typed: Values, levels: Levels
 ) -> Experiment:
     """Typed figures stand in for whatever the control arm does not measure."""
     matched = bool(control and plan.match_on)
@@ -75,10 +90,9 @@ def experiment(
         key: exact if control and not matched and (exact := control.values[key]) else Decimal(f"{estimate.value:.12g}")
         for key, estimate in measured.items()
     }
+    compared = {m.key: _directed(m, plan) for m in sample.measures if m.dimension and m.key in ours and m.key in theirs}
     differences = [
-        difference(_directed(measure, plan), ours[measure.key], theirs[measure.key], confidence)
-        for measure in sample.measures
-        if measure.dimension and measure.key in ours and measure.key in theirs
+        difference(compared[key], ours[key], theirs[key], level) for key, level in levels.of(compared).items()
     ]
     flags = _split_flags(sample, plan) if control and not matched else []
     if control and agent.events and not control.events:
@@ -135,7 +149,8 @@ def _split_flags(sample: Sample, plan: AgentPlan) -> list[str]:
     counts = "count(*) FILTER (held), count(*) FILTER (treated), count(*) FILTER (held AND treated)"
     held, treated, both = sample.runs.query(f"SELECT {counts} FROM ({units})")[0]
     flags = []
-    if scipy.stats.binomtest(held, held + treated, float(plan.planned_control_share)).pvalue < SPLIT_P_VALUE:
+    least, most = exact_bounds(held, held + treated, SPLIT_CONFIDENCE)
+    if not least <= plan.planned_control_share <= most:
         flags.append(
             f"The arms do not fit the planned split: the control has {count(held)} of {count(held + treated)} "
             f"({percent(held / (held + treated))}), against a planned {percent(plan.planned_control_share)}."

@@ -1,18 +1,22 @@
-"""95% intervals. The bootstrap is seeded, so the same data always gives the same range."""
+"""Confidence intervals. Resampling is seeded, so the same data always gives the same range.
 
+SciPy's distributions come from `scipy.special`, since importing `scipy.stats` takes longer than a whole report.
+"""
+
+import math
 from collections.abc import Callable
 from decimal import Decimal
+from functools import lru_cache
+from statistics import NormalDist
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
+    from numpy.typing import ArrayLike, NDArray
 
 CONFIDENCE = 0.95
 RESAMPLES = 2000
 # Sums of random groups resample like their members, so a larger sample is best summed into this many groups first.
 ENOUGH_UNITS = 500
-# Stands in for a division by zero, which SciPy's quantiles cannot take.
-_UNBOUNDED = 1e100
 
 
 class Interval(NamedTuple):
@@ -21,11 +25,38 @@ class Interval(NamedTuple):
     high: Decimal | None
 
 
-def wilson(successes: int, trials: int) -> Interval:
-    from scipy.stats import binomtest
+def z_score(confidence: float) -> float:
+    """How many standard errors a two-sided interval reaches each way."""
+    return NormalDist().inv_cdf((1 + confidence) / 2)
 
-    low, high = binomtest(successes, trials).proportion_ci(CONFIDENCE, method="wilson")
-    return Interval(_decimal(low), _decimal(high))
+
+def wilson_bounds(successes: int, trials: int, confidence: float) -> tuple[float, float]:
+    z = z_score(confidence)
+    centre, reach = successes + z**2 / 2, z * math.sqrt(successes * (trials - successes) / trials + z**2 / 4)
+    low, high = ((centre + side * reach) / (trials + z**2) for side in (-1, 1))
+    return low if successes else 0, high if successes < trials else 1
+
+
+def exact_bounds(successes: int, trials: int, confidence: float) -> tuple[float, float]:
+    """Clopper and Pearson's, for a handful of trials."""
+    from scipy.special import betaincinv
+
+    tail, failures = (1 - confidence) / 2, trials - successes
+    low = betaincinv(successes, failures + 1, tail) if successes else 0
+    return float(low), float(betaincinv(successes + 1, failures, 1 - tail) if failures else 1)
+
+
+def wilson(successes: int, trials: int) -> Interval:
+    return Interval(*map(_decimal, wilson_bounds(successes, trials, CONFIDENCE)))
+
+
+@lru_cache(maxsize=2)
+def resamples(units: int) -> "NDArray[Any]":
+    """A row for each resample, holding how often it draws each unit: `resamples @ values` gives their sums."""
+    import numpy as np
+
+    draws = np.random.default_rng(0).integers(units, size=(RESAMPLES, units))
+    return np.array([np.bincount(row, minlength=units) for row in draws], float)
 
 
 def bootstrap(statistic: Callable[..., Any], *samples: "ArrayLike") -> Interval | None:
@@ -34,27 +65,16 @@ def bootstrap(statistic: Callable[..., Any], *samples: "ArrayLike") -> Interval 
     The samples have one value for each unit, such as a task's cost and its success, and are resampled together.
     """
     import numpy as np
-    from scipy import stats
 
-    def of_sums(*resamples: Any, axis: int) -> Any:
-        with np.errstate(divide="ignore", invalid="ignore"):
-            values = statistic(*(resample.sum(axis) for resample in resamples))
-        return np.nan_to_num(values, nan=_UNBOUNDED, posinf=_UNBOUNDED, neginf=-_UNBOUNDED)
-
-    arrays = [np.asarray(sample, float) for sample in samples]
-    if len(arrays[0]) < 2:
+    columns = np.asarray(samples, float)
+    if (units := columns.shape[1]) < 2:
         return None
-    low, high = stats.bootstrap(
-        arrays,
-        of_sums,
-        n_resamples=RESAMPLES,
-        batch=200,
-        paired=True,
-        confidence_level=CONFIDENCE,
-        method="percentile",
-        rng=0,
-    ).confidence_interval
-    return Interval(_decimal(low), _decimal(high) if high < _UNBOUNDED**0.5 else None)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        values = statistic(*(columns @ resamples(units).T))
+    tails = [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]
+    # A resample that divides by zero has no bound.
+    low, high = np.quantile(np.where(np.isnan(values), np.inf, values), tails, method="nearest")
+    return Interval(_decimal(low), _decimal(high) if np.isfinite(high) else None)
 
 
 def ratio_interval(numerators: "ArrayLike", denominators: "ArrayLike") -> Interval | None:

@@ -2,6 +2,7 @@ from decimal import Decimal
 
 import pytest
 
+from costlib.reports import roi_summary
 from tests.outcomes.records import run, trial
 
 COSTS = {"runs_a_month": 1000, "build_cost": 42_000, "running_cost_a_month": 2000, "cash_share": 0.25}
@@ -45,3 +46,9 @@ def test_a_failure_recovers_nothing_and_is_paid_for(judged):
 def test_only_a_significant_kpi_change_is_money(judged, before, gain):
     plan = {"runs_a_month": 1000, "kpi_worth": 10, "baseline": {"human_minutes": 30, "kpi": before}}
     assert judged([run(n, kpiValue=n % 2) for n in range(40)], bot=plan).benefit.kpi_gain == gain
+
+
+@pytest.mark.parametrize(("minutes", "said"), [(28, True), (6, False)])
+def test_a_benefit_that_may_be_chance_says_so(judged, minutes, said):
+    (agent,) = judged(trial(humanMinutes=minutes)).agents
+    assert agent.benefit.net > 0 and ("may be chance" in roi_summary.basis(agent)[0]) == said

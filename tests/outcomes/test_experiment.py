@@ -6,6 +6,7 @@ from scipy import stats
 from statsmodels.stats.proportion import confint_proportions_2indep
 
 from costlib.outcomes.differences import Estimate, difference, estimates
+from costlib.outcomes.experiment import Levels
 from costlib.outcomes.measures import Measure
 from tests.outcomes.records import human, run, trial
 
@@ -18,9 +19,36 @@ def test_intervals_match_welch_and_newcombe(judged):
     records = [run(f"t{n}", latencyMs=m * 60_000, reopened=n < 1) for n, m in enumerate(ours)]
     records += [human(f"c{n}", latencyMs=m * 60_000, reopened=n < 3) for n, m in enumerate(theirs)]
     found = judged(records).agents[0].experiment
-    welch = stats.ttest_ind(ours, theirs, equal_var=False).confidence_interval()
+    risk = 0.05 / (len(found.differences) - 1)
+    welch = stats.ttest_ind(ours, theirs, equal_var=False).confidence_interval(1 - risk)
+    newcombe = confint_proportions_2indep(1, 6, 3, 5, method="newcomb", alpha=risk)
     assert found.of("completion_minutes").interval == pytest.approx(tuple(welch))
-    assert found.of("reopen_rate").interval == pytest.approx(confint_proportions_2indep(1, 6, 3, 5, method="newcomb"))
+    assert found.of("reopen_rate").interval == pytest.approx(newcombe)
+
+
+def test_only_cost_and_the_main_kpi_are_tested_alone(judged):
+    records = [make(f"{make.__name__}{n}", kpis={"a": n, "b": n}) for make in (run, human) for n in range(6)]
+    found = judged(records, bot={"kpi": "b"}).agents[0].experiment
+    assert [one.measure.key for one in found.differences if one.confidence == 0.95] == ["total_cost", "kpi:b"]
+
+
+def test_a_secondary_measure_that_would_pass_alone_does_not_scale_an_agent(judged):
+    ours, theirs = [8, 9, 10, 11, 12] * 4, [9, 10, 11, 12, 13] * 4
+    assert stats.ttest_ind(ours, theirs).pvalue < 0.05
+    alike = [{"humanMinutes": 20 + n % 2 * 20} for n in range(20)]
+    records = [run(n, latencyMs=m * 60_000, estCostUsd=0, **alike[n]) for n, m in enumerate(ours)]
+    records += [human(f"c{n}", latencyMs=m * 60_000, **alike[n]) for n, m in enumerate(theirs)]
+    card = judged(records).agents[0].scorecard
+    assert (card.scores["Cost"].light, card.scores["Quality"].light, card.verdict) == ("green", "green", "Tune")
+
+
+def test_ten_equal_secondary_measures_give_about_five_percent_false_positives_together():
+    random, keys = np.random.default_rng(5), list("abcdefghij")
+    level = Levels(0.95, main=()).of(keys)["a"]
+    shape = (80, len(keys) * TRIALS)
+    arms = [estimates(random.normal(20, 5, shape), np.ones(shape), resample=False) for _ in range(2)]
+    decided = [difference(MEAN, *pair, level).result != "undecided" for pair in zip(*arms, strict=True)]
+    assert 0.03 <= np.reshape(decided, (TRIALS, -1)).any(axis=1).mean() <= 0.07
 
 
 def _means(random):
@@ -76,8 +104,9 @@ def test_a_large_arm_keeps_its_interval(judged):
         for arm, make in enumerate((run, human))
         for n, m in enumerate(minutes[arm])
     ]
-    low, high = stats.ttest_ind(*minutes, equal_var=False).confidence_interval()
-    assert judged(records).agents[0].experiment.of("human_minutes").margin == pytest.approx((high - low) / 2, rel=0.06)
+    found = judged(records).agents[0].experiment.of("human_minutes")
+    low, high = stats.ttest_ind(*minutes, equal_var=False).confidence_interval(found.confidence)
+    assert found.margin == pytest.approx((high - low) / 2, rel=0.06)
 
 
 def test_a_perfect_rate_in_a_few_runs_is_not_certainty():

@@ -168,6 +168,11 @@ class Scenario(Document):
         """Neither the example nor measured, so its figures are the user's to give."""
         return not (self.illustrative or any(model.measured for model in self.models))
 
+    @property
+    def price_keys(self) -> list[PriceKey]:
+        """Of the models that carry no rates of their own."""
+        return [model.price_key for model in self.models if not model.rates]
+
     def with_models(self, models: Sequence[Candidate], **changes: Any) -> "Scenario":
         routable = self.levers and self.levers.route_to in [candidate.name for candidate in models]
         levers = self.levers if routable else self.levers and self.levers.model_copy(update={"route_to": None})

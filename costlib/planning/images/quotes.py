@@ -77,7 +77,8 @@ class VisionModel:
     def cost(self, tokens: int) -> Decimal | None:
         if self.rule.id == AI_BUILDER:
             return credits.default_dollars(tokens)
-        is_long = any(tokens > edge for edge in self.book.catalogue.band_edges[:1])
+        entry = self.book.identify(self.name).entry
+        is_long = entry and any(tokens > edge for edge in entry.band_edges)
         rate = self.book.rate(PriceKey(self.name, prompt_tokens=tokens)) if is_long else self.rate
         return rate.cost({Bucket.INPUT_IMAGE: tokens})
 

@@ -63,12 +63,15 @@ class Rule(Sourced):
             raise InputError(f"{self.id} has no detail level “{detail}”{' for PDFs' if pdf else ''}. Use {offered}.")
         return asked
 
+    @property
+    def takes_cap(self) -> bool:
+        return self.levels[self.default].kind == "qwen cells"
+
     def capped(self, cap: int | None) -> "Rule":
         """With the token cap that a host sets, on models that have one. The cap is then no longer in doubt."""
-        formula = self.levels[self.default]
-        if cap is None or formula.kind != "qwen cells":
+        if cap is None or not self.takes_cap:
             return self
-        levels = {self.default: formula.model_copy(update={"cap": cap})}
+        levels = {self.default: self.levels[self.default].model_copy(update={"cap": cap})}
         return self.model_copy(update={"levels": levels, "doubts": tuple(d for d in self.doubts if not d.formula)})
 
 
@@ -115,13 +118,13 @@ def rule_for(model: str, book: PriceBook) -> Rule | None:
     if settings().text_only.fullmatch(_bare(model)):
         return None
     names = (_bare(book.identify(model).model or ""), _bare(model))
-    return next((rule for name in names for pattern, rule in _patterns() if pattern.fullmatch(name)), None)
+    return next((rule for name in names for pattern, rule in _patterns() if re.fullmatch(pattern, name)), None)
 
 
 @cache
-def _patterns() -> list[tuple[re.Pattern[str], Rule]]:
+def _patterns() -> list[tuple[str, Rule]]:
     suffix = settings().same_model_suffix
-    return [(re.compile(f"{_bare(rule.id)}|({rule.models})({suffix})*"), rule) for rule in all_rules()]
+    return [(f"{_bare(rule.id)}|({rule.models})({suffix})*", rule) for rule in all_rules()]
 
 
 def _bare(name: str) -> str:

@@ -45,14 +45,14 @@ def count_pdf(rule: Rule, pages: Sequence[Size], characters: int | None, detail:
         pixels = _rendered(points, pdf.dpi)
         working = formula.work(pixels)
         doubts = _doubts_at(level, pdf.doubts)
-        count = _ranged(
-            working, ((d, (d.formula or formula).work(_rendered(points, d.dpi or pdf.dpi))) for d in doubts)
-        )
+        others = [(d, (d.formula or formula).work(_rendered(points, d.dpi or pdf.dpi))) for d in doubts]
+        # A scan has no text to be charged in place of its image.
+        count = _ranged(working, ((d, other) for d, other in others if other.tokens or characters != 0))
         return replace(count, steps=(f"Each page is an image, taken as {pixels} ({pdf.dpi} dpi).", *count.steps))
 
     images = total((page(points), times) for points, times in Counter(pages).most_common())
     steps = [*images.steps, *([f"All {len(pages):,} pages: {images.tokens:,} tokens."] if len(pages) > 1 else [])]
-    if not pdf.charges_text:
+    if not pdf.charges_text or characters == 0:
         return replace(images, steps=tuple(steps))
     text = _text(len(pages), characters)
     whole = total([(images, 1), (text, 1)])
@@ -69,7 +69,7 @@ def _text(pages: int, characters: int | None) -> ImageCount:
         low, tokens, high = (pages * typical for typical in text.typical_tokens)
         return ImageCount(tokens, low, high, (text.typical_why,))
     low, tokens, high = (-(-characters // per_token) for per_token in text.characters_per_token)
-    return ImageCount(tokens, low, high, (text.measured_why,) if characters else ())
+    return ImageCount(tokens, low, high, (text.measured_why,))
 
 
 def _doubts_at(level: str, doubts: Iterable[Doubt]) -> list[Doubt]:

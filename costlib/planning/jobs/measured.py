@@ -1,28 +1,16 @@
 """What an optimizer job did use, beside its estimate."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from dataclasses import dataclass, replace
+from datetime import datetime
 from decimal import Decimal
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
-import duckdb
 
 from costlib.documents import validate
-from costlib.errors import InputError
 from costlib.planning.jobs.engine import Estimate, PricedStep, known_sum
 from costlib.planning.jobs.optimizer import OptimizerJob
 from costlib.pricing.book import PriceBook
 from costlib.pricing.buckets import INPUTS, OUTPUTS, Bucket
 from costlib.pricing.rate import PriceKey, Rate, State
-from costlib.readers.contract import ReadOptions
-from costlib.readers.intake.opening import open_source
-from costlib.readers.staging import stage
-from costlib.readers.usage.optimizer import JOB, PROVIDER
-from costlib.readers.usage.rows import ANY_PROMPT
-
-MAX_ROWS = 1_000
 
 
 @dataclass(frozen=True)
@@ -30,9 +18,13 @@ class Usage:
     """One phase on one model. A bucket that was not measured is absent."""
 
     layer: str | None
-    model: str | None
+    key: PriceKey
     quantities: dict[Bucket, int]
     time: datetime
+
+    @property
+    def model(self) -> str | None:
+        return self.key.model
 
     def tokens(self, family: Sequence[Bucket]) -> int | None:
         return sum(self.quantities.get(bucket, 0) for bucket in family) if family[0] in self.quantities else None
@@ -48,7 +40,7 @@ class Usage:
     def rate(self, book: PriceBook) -> Rate:
         """As the usage report prices it: on the day of the job, and as a sum of requests."""
         state = State.METERED if self.is_measured else State.NO_INPUT
-        return book.rate(PriceKey(self.model, PROVIDER, state=state, prompt_limit=ANY_PROMPT), self.time)
+        return book.rate(replace(self.key, state=state), self.time)
 
     def cost(self, book: PriceBook) -> Decimal | None:
         return self.rate(book).cost(self.quantities)
@@ -69,32 +61,6 @@ class Gap:
     def amount(self) -> Decimal | None:
         estimated = self.planned.model_cost()
         return None if self.measured is None or estimated is None else self.measured - estimated
-
-
-def read_result(path: Path, name: str) -> list[Usage]:
-    """One job's usage, through the reader that imports it. A result with no date is taken as today's."""
-    with TemporaryDirectory(prefix="costlib-") as folder, duckdb.connect() as connection:
-        source, part = open_source(path, name, Path(folder)), Path(folder) / "rows.parquet"
-        if not JOB.recognises(source):
-            raise InputError(f"{name}: not an optimizer job result, which has result.token_usage.")
-        staged = stage(JOB, [source], ReadOptions(date=datetime.now(UTC).date()), part)
-        if staged.rejects:
-            raise InputError(f"{name}: {staged.rejects[0].column or 'a record'} {staged.rejects[0].reason}.")
-        rows = connection.read_parquet(str(part)).order("id").limit(MAX_ROWS + 1).to_arrow_table().to_pylist()
-    if not rows:
-        raise InputError(f"{name}: the job has not finished, and has no measured usage yet.")
-    ids = [row["id"] for row in rows if row["id"]]
-    if len({row["label_job"] for row in rows}) > 1 or len(set(ids)) < len(ids) or len(rows) > MAX_ROWS:
-        raise InputError(f"{name}: it holds several jobs. Give the result of one.")
-    return [
-        Usage(
-            row["label_phase"],
-            row["model"],
-            {bucket: row[bucket] for bucket in Bucket if row.get(bucket) is not None},
-            row["time"].replace(tzinfo=UTC),
-        )
-        for row in rows
-    ]
 
 
 def gaps(result: Estimate, usage: Sequence[Usage], book: PriceBook) -> list[Gap]:

@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 from costlib.documents import Document
 from costlib.planning.images.attachments import Attachments
 from costlib.planning.numbers import Few, Name, PriceDay, Range, Share, Tokens
+from costlib.pricing.rate import PriceKey
 
 MAX_STEPS = 50
 
@@ -55,6 +56,10 @@ class Job(Document):
 
     def plan(self) -> list[Step]:
         raise NotImplementedError
+
+    @property
+    def price_keys(self) -> list[PriceKey]:
+        return [PriceKey(step.model, tier=step.tier) for step in self.plan() if step.model]
 
     def assumptions(self) -> list[str]:
         """How the calls and their sizes come about."""

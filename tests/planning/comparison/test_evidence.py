@@ -6,7 +6,7 @@ from costlib.documents import to_yaml
 from costlib.errors import InputError
 from costlib.ledger.manifest import Attribution
 from costlib.planning.comparison import handover
-from costlib.planning.comparison.evidence import measure_files
+from costlib.planning.comparison.measuring import measure_files
 from costlib.planning.comparison.results import compare
 from costlib.planning.comparison.scenario import example, parse
 from costlib.planning.comparison.task_labels import TaskLabels

@@ -8,6 +8,7 @@ from costlib.planning.comparison import break_evens
 from costlib.planning.comparison.scenario import example, parse
 from costlib.pricing.buckets import Bucket
 from costlib.reports import comparison_words as words
+from costlib.reports.comparison_assumptions import assumptions
 
 FLAKY = {"a": {"success_rate": "0.8"}, "b": {"success_rate": "0.5"}}
 ESCALATED = {"on_failure": "escalate", "escalation_cost": 2}
@@ -51,7 +52,7 @@ def test_caching_splits_input_three_ways(compared, claude):
 def test_each_turn_is_priced_in_its_own_context_band(compared, claude):
     comparison = compared(models=[claude | {"prompt_tokens": 200_000, "turns": 2, "tool_result_tokens": 1}])
     assert costs(comparison) == [D(200_000 * 3 + 200_001 * 6 + 100 * 20) / 10**6]
-    assert "C: its later turns pay the long-context rate." in words.assumptions(comparison)
+    assert "C: its later turns pay the long-context rate." in assumptions(comparison)
 
 
 def test_a_mean_number_of_turns_mixes_the_whole_numbers_around_it(compared):

@@ -79,3 +79,9 @@ def test_the_smaller_size_is_the_nearest_that_saves(book, model, size):
 )
 def test_no_size_is_suggested_where_none_saves(book, model, typed):
     assert VisionModel.named(model, book).smaller(typed_item(typed).content) is None
+
+
+@pytest.mark.parametrize(("characters", "free_images"), [(0, False), (400, True)])
+def test_only_a_pdf_with_text_may_be_charged_without_its_images(book, characters, free_images):
+    counted = VisionModel.named("gpt-4o", book).quote(Content((Size(612, 792),), True, characters)).count
+    assert 0 < counted.low <= 765 and (counted.low < 765) == free_images

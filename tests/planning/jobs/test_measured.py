@@ -4,7 +4,8 @@ import pytest
 
 from costlib.errors import InputError
 from costlib.planning.jobs.engine import estimate
-from costlib.planning.jobs.measured import read_result, with_measured_sizes
+from costlib.planning.jobs.measured import with_measured_sizes
+from costlib.planning.jobs.result_file import read_result
 from costlib.reports.job_measured import Comparison
 
 AGENT = {"stage": "agent", "model": "gpt-4o", "input_tokens": 100_000, "output_tokens": 20_000}
