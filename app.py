@@ -7,7 +7,7 @@ from starlette.middleware import Middleware
 from costlib.errors import InputError
 from costlib.ledger.receipts import damage_notices
 from costlib.root import APP_ROOT
-from pages.widgets import access, navigation, session, upload
+from pages.widgets import access, demo_company, navigation, session, upload
 from pages.widgets.same_origin import SameOrigin
 from pages.widgets.text import plain
 
@@ -35,4 +35,4 @@ def main() -> None:
 
 
 # As a callable, `main` runs before every page, even on a cold server's first deep link.
-app = st.App(main, middleware=[Middleware(SameOrigin)])
+app = st.App(main, lifespan=demo_company.lifespan, middleware=[Middleware(SameOrigin)])

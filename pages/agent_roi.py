@@ -37,7 +37,8 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         subject = subjects[st.selectbox("Agent", subjects, key=roi_scorecard.SUBJECT, bind="query-params", width=240)]
     roi_forms.hourly_rate(fleet.settings)
     history = reviews.history(session.workspace(), subject)
-    display.download("Brief for the CFO", partial(brief, fleet, subject, history, date.today()), "agent-roi-brief.html")
+    page = partial(brief, fleet, subject, history, date.today())
+    display.download("Brief for the CFO", page, "agent-roi-brief.html", type="primary", mime="text/html")
 
 display.answer(roi_summary.headline(subject))
 st.caption(plain(f"{roi_summary.period(subject)}. {display.ESTIMATE_NOTE}"))
@@ -47,7 +48,7 @@ if isinstance(subject, Fleet):
     roi_scorecard.agent_cards(fleet.agents)
     st.subheader("All agents together", anchor=False)
 if subject.benefit or subject.hours_a_month is not None:
-    roi_scorecard.figures(subject)
+    display.figures(*roi_summary.figures(subject))
 st.caption(plain(" ".join(roi_summary.basis(subject))))
 roi_scorecard.verdict(subject.scorecard)
 if isinstance(subject, Agent) and subject.scorecard.standing.beaten is None:
@@ -63,11 +64,6 @@ views: dict[str, Callable[[Fleet, Any], None]] = {"Cost per success": roi_tabs.c
 if isinstance(subject, Agent):
     views |= {"Experiment": roi_tabs.experiment, "Baseline": roi_tabs.baseline, "Targets and costs": roi_tabs.targets}
 views |= {"Thresholds": roi_tabs.thresholds, "Reviews": roi_tabs.history, "Data": roi_tabs.data}
-for tab, view in zip(
-    st.tabs(list(views), key="view", bind="query-params", on_change="rerun"), views.values(), strict=True
-):
-    if tab.open:
-        with tab:
-            view(fleet, subject)
+display.tabs({name: partial(view, fleet, subject) for name, view in views.items()}, "view")
 with st.expander("Assumptions"):
     display.notes(roi_summary.assumptions(fleet, subject) + pricing_notices(fleet.runs.usage))

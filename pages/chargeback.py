@@ -4,20 +4,24 @@ import streamlit as st
 
 from costlib.control.chargeback import closing
 from costlib.errors import InputError
-from costlib.pricing.money import count, money
+from costlib.ledger.receipts import undecided
+from costlib.pricing.money import money
 from costlib.reports import chargeback_charts, chargeback_tables
 from pages.widgets import (
-    bill_remedies,
     chargeback_bills,
     chargeback_month,
     chargeback_terms,
     display,
+    filters,
     policy_groups,
+    remedies,
     session,
     welcome,
 )
 from pages.widgets.display import Figure
 from pages.widgets.text import plain
+
+TABS_KEY, ASSIGN = "chargeback", "Assign groups"
 
 st.title("Chargeback", anchor=False)
 ledger, policy = session.ungrouped_ledger(), session.policy()
@@ -28,8 +32,8 @@ if not months:
 
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 due = list(months.values()).index(closing.latest_whole_month(ledger, billed))
-month = months[controls.selectbox("Month", list(months), due, key="month", bind="query-params", width=200)]
 with controls:
+    month = months[filters.month(list(months), due)]
     basis = chargeback_bills.basis(ledger, billed, policy, month)
 with controls.popover(f"In {policy.chargeback.currency}", icon=":material/currency_exchange:", key="currency"):
     chargeback_terms.currency(policy, basis)
@@ -54,43 +58,39 @@ display.figures(
         help="Cost that no rule gives to a group.",
     ),
 )
-if statement.unpriced_tokens:
-    st.caption(plain(f"{count(statement.unpriced_tokens, compact=True)} tokens have no price, and are not charged."))
-if not chargeback.closing:
-    for gap in basis.gaps:
-        st.info(plain(gap))
-    if statement.unallocated.items:
-        st.caption("Give the unallocated cost a group on the Rules tab.")
-    bill_remedies.clashes(billed.open_clashes(month))
-if chargeback.differences:
-    st.warning(plain(chargeback_tables.drift(chargeback)))
-    display.table(chargeback_tables.differences(chargeback), "Differences since closing")
+if chargeback.closing:
+    chargeback_month.since_closing(chargeback)
+else:
+    if basis.gaps:
+        st.info(plain(" ".join(basis.gaps)))
+    for overlap in undecided(ledger):
+        remedies.overlap(ledger, overlap)
+    remedies.clashes(billed.open_clashes(month))
+    remedies.unpriced(basis.estimated)
 
-names = ["By group", "By cost centre", "Rules", "Shared costs", "Team statements", "Close the month"]
-by_group, by_centre, rules, shared, teams, close = st.tabs(
-    names, key="chargeback", bind="query-params", on_change="rerun"
-)
-if by_group.open:
-    with by_group:
-        if statement.total:
-            display.chart(chargeback_charts.by_group(statement), "Cost charged to each group")
-        display.table(chargeback_tables.by_group(statement), "Chargeback by group")
-if by_centre.open:
-    with by_centre:
-        display.table(chargeback_tables.by_cost_centre(statement), "Chargeback by cost centre")
-        if policy.rules:
-            chargeback_terms.cost_centres(policy)
-if rules.open:
-    with rules:
-        policy_groups.editor(ledger, policy)
-if shared.open:
-    with shared:
-        chargeback_terms.shared_costs(policy)
-if teams.open:
-    with teams:
-        chargeback_month.team_statements(chargeback)
-if close.open:
-    with close:
-        chargeback_month.close_or_reopen(ledger, billed, basis, chargeback)
+
+def by_group() -> None:
+    if statement.unallocated.items and not chargeback.closing:
+        st.button("Assign the unallocated cost", on_click=st.session_state.update, args=({TABS_KEY: ASSIGN},))
+    if statement.allocated:
+        display.chart(chargeback_charts.by_group(statement), "Cost charged to each group")
+    display.table(chargeback_tables.by_group(statement), "Chargeback by group")
+
+
+def by_cost_centre() -> None:
+    display.table(chargeback_tables.by_cost_centre(statement), "Chargeback by cost centre")
+    if policy.rules:
+        chargeback_terms.cost_centres(policy)
+
+
+views = {
+    "By group": by_group,
+    "By cost centre": by_cost_centre,
+    ASSIGN: lambda: policy_groups.editor(ledger, policy),
+    "Shared costs": lambda: chargeback_terms.shared_costs(policy),
+    "Team statements": lambda: chargeback_month.team_statements(chargeback),
+    "Close the month": lambda: chargeback_month.close_or_reopen(ledger, billed, basis, chargeback),
+}
+display.tabs(views, TABS_KEY, None if policy.rules or chargeback.closing else ASSIGN)
 with st.expander("Assumptions"):
     display.notes([chargeback_tables.ROUNDING, *statement.notes])

@@ -6,9 +6,11 @@ from costlib.errors import InputError
 from costlib.planning.images.quotes import VisionModel, average, cheapest
 from costlib.pricing.money import count, money
 from costlib.reports import image_charts, image_tables
-from pages.widgets import display, image_credits, image_inputs, image_workings, navigation, session
+from pages.widgets import display, image_credits, image_inputs, image_workings, session
 from pages.widgets.display import Figure
+from pages.widgets.folds import was_opened
 from pages.widgets.text import plain
+from pages.widgets.unknown_models import price_unknown
 
 MAX_WARNINGS = 3
 
@@ -36,7 +38,7 @@ if model and mean:
     )
     st.caption(plain(image_tables.in_context(mean, best)))
     if mean.cost is None:
-        st.page_link(navigation.script("prices"), label="Give this model a price", icon=":material/sell:")
+        price_unknown([(model.name, model.rate)], "image")
 problems = image_tables.problems(items, quotes)
 for problem in problems[:MAX_WARNINGS]:
     st.warning(plain(problem))
@@ -59,9 +61,9 @@ if models.open and any(item.content for item in items):
 if files.open and model:
     with files:
         display.table(image_tables.by_item(model, items, quotes), "Image tokens by file")
-# Always drawn, since a hidden uploader would lose its files.
-with prompt:
-    image_credits.calculator(inputs, in_view=bool(prompt.open))
+if was_opened(prompt, "image:prompt"):
+    with prompt:
+        image_credits.calculator(inputs, in_view=bool(prompt.open))
 if model and not prompt.open:
     with st.expander("Assumptions"):
         display.notes(image_tables.assumptions(model, items))

@@ -3,9 +3,8 @@
 import streamlit as st
 
 from costlib.ledger.receipts import receipt
-from costlib.pricing.money import plural
-from costlib.reports import usage_tables
-from pages.widgets import bill_remedies, bill_session, display, receipts, remedies, session, upload
+from costlib.reports import import_tables
+from pages.widgets import bill_session, display, receipts, remedies, session, upload, welcome
 
 CARDS = 20
 
@@ -15,18 +14,20 @@ upload.drop_zone("Drop usage exports, logs, bills or run records here", offer_re
 ledger = session.ledger()
 entries = sorted(ledger.store.manifest.imports, key=lambda entry: entry.imported_at, reverse=True)
 if not entries:
-    st.caption("Nothing is imported yet. Each file gets a receipt here, and can be removed again.")
-    st.button("Explore the demo", icon=":material/science:", on_click=session.show_demo)
+    welcome.demo_offer()
+    welcome.where_to_find_usage()
     st.stop()
 
+every = [receipt(ledger, entry) for entry in entries]
+display.answer(import_tables.headline(every))
+welcome.onward()
 for overlap in ledger.store.settlement.overlaps:
     remedies.overlap(ledger, overlap)
-if sum(entry.kind == "bill" for entry in entries) > 1:
-    bill_remedies.clashes(bill_session.bills().clashes)
+if len(ledger.store.manifest.of_kind("bill")) > 1:
+    remedies.clashes(bill_session.bills().clashes)
+remedies.unpriced(ledger.by_line())
 
-st.subheader(plural(len(entries), "import"), anchor=False)
-every = [receipt(ledger, entry) for entry in entries]
 page = st.pagination((len(every) - 1) // CARDS + 1) if len(every) > CARDS else 1
 for one in every[(page - 1) * CARDS : page * CARDS]:
     receipts.card(one)
-display.download("Download all receipts", usage_tables.receipts(every).to_csv, "receipts.csv", type="tertiary")
+display.download("Download all receipts", import_tables.receipts(every).to_csv, "receipts.csv", type="tertiary")

@@ -16,8 +16,9 @@ from costlib.pricing.money import count, money
 from costlib.reports import job_estimate, job_what_if
 from pages.widgets import display, job_form, job_steps, job_views, session
 from pages.widgets.display import Figure
-from pages.widgets.job_handoff import JOBS, to_comparison
+from pages.widgets.handoffs import JOBS, to_comparison
 from pages.widgets.text import plain
+from pages.widgets.unknown_models import price_unknown
 
 st.title("Job estimate", anchor=False)
 start, key = JOBS.opened(example)
@@ -46,23 +47,24 @@ with answer:
     st.caption(plain(job_estimate.caveat(result)))
     display.figures(
         *(Figure(title, money(result.cost(band), compact=True)) for band, title in BANDS.items()),
-        Figure("Model calls", count(result.calls, compact=True), help="As estimated, in all layers."),
+        Figure("Model calls", count(result.calls), help="As estimated, in all layers."),
     )
     if isinstance(job, OptimizerJob) and job.search_models:
         st.info(plain(job_what_if.dearest(model_search(job, book))), icon=":material/manage_search:")
     for note in job_estimate.unpriced_notes(result):
         st.warning(plain(note), icon=":material/warning:")
-    job_views.price_unknown(((priced.step.model, priced.rate) for priced in result.unpriced), "job")
+    price_unknown(((priced.step.model, priced.rate) for priced in result.unpriced), "job")
 
-views = {"Breakdown": partial(job_views.breakdown, result), "What moves it": partial(job_views.what_moves_it, result)}
+views = {
+    "Breakdown": partial(job_views.breakdown, result),
+    "Calls and rates": partial(job_views.workings, result),
+    "What moves it": partial(job_views.what_moves_it, result),
+}
 if job.sizes:
     views["Fit a budget"] = partial(job_views.budget, result, job.kind)
 if isinstance(job, OptimizerJob):
     views["Model search"] = partial(job_views.search, job, key)
     views["Against measured"] = partial(job_views.measured, job, result)
-for tab, view in zip(st.tabs(list(views), key=f"{job.kind}:view", on_change="rerun"), views.values(), strict=True):
-    if tab.open:
-        with tab:
-            view()
+display.tabs(views, f"{job.kind}_view")
 with st.expander("Assumptions", expanded=True):
     display.notes(job_estimate.assumptions(result, book))

@@ -4,11 +4,13 @@ import streamlit as st
 
 from costlib.planning.comparison.results import compare
 from costlib.planning.comparison.scenario import example
-from costlib.reports import comparison_tables, comparison_words
+from costlib.reports import comparison_tables
+from costlib.reports.comparison_assumptions import assumptions
 from pages.widgets import comparison_evidence, comparison_form, comparison_tokenizers, display, session
 from pages.widgets import comparison_views as views
 from pages.widgets.comparison_fields import Inputs
-from pages.widgets.job_handoff import COMPARISONS
+from pages.widgets.folds import fold, was_opened
+from pages.widgets.handoffs import COMPARISONS
 
 st.title("Model comparison", anchor=False)
 opened, key = COMPARISONS.opened(example)
@@ -18,20 +20,23 @@ with toolbar:
 form, answer = Inputs(start, key), st.container()
 with st.container(horizontal=True):
     comparison_form.stakes(form, start)
-with st.expander("Each model's success rate, tokens and turns", expanded=start.is_assumed):
-    comparison_form.tasks(form, start)
+if tasks := fold("Each model's success rate, tokens and turns", f"{key}:tasks", start.is_assumed, type="default"):
+    with tasks:
+        comparison_form.tasks(form, start)
 
 names = ["Drivers", "Quality and break-evens", "Context growth", "Levers", "Measure from usage", "Tokenizers"]
 drivers, quality, context, levers, evidence, tokenizers = st.tabs(names, key="comparison:view", on_change="rerun")
-with levers:
-    comparison_form.levers(form, start)
+if was_opened(levers, f"{key}:levers"):
+    with levers:
+        comparison_form.levers(form, start)
 scenario = form.scenario(answer)
 with toolbar:
     COMPARISONS.controls(scenario)
-with tokenizers:
-    comparison_tokenizers.counter(start)
+if was_opened(tokenizers, "comparison:tokens"):
+    with tokenizers:
+        comparison_tokenizers.counter(start)
 with evidence:
-    log = comparison_evidence.uploader()
+    log = comparison_evidence.uploader() if was_opened(evidence, "comparison:log") else None
 if scenario is None:
     answer.warning("There is no verdict until the marked fields are corrected.", icon=":material/edit:")
     st.stop()
@@ -51,6 +56,8 @@ if evidence.open:
         comparison_evidence.measurements(log)
 
 st.subheader("All models", anchor=False)
-display.table(comparison_tables.costs(comparison), "Model comparison")
+# A grid sizes its columns once, so it is built anew for other models.
+with st.container(key=f"costs:{hash(tuple(model.name for model in scenario.models))}"):
+    display.table(comparison_tables.costs(comparison), "Model comparison")
 with st.expander("Assumptions"):
-    display.notes([*comparison_words.assumptions(comparison), display.ESTIMATE_NOTE])
+    display.notes([*assumptions(comparison), display.ESTIMATE_NOTE])

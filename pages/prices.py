@@ -6,7 +6,6 @@ from costlib.errors import InputError
 from costlib.pricing import catalogue
 from costlib.pricing.money import plural
 from costlib.reports import price_tables
-from costlib.reports.table import Column, Table
 from pages.widgets import display, own_prices, session
 from pages.widgets.text import plain
 
@@ -25,37 +24,33 @@ if refresh:
     except InputError as error:
         st.error(plain(str(error)))
 
-price_list, aliases, rates = st.tabs(["Price list", "Your aliases", "Your rates"], key="prices", bind="query-params")
 
-with price_list:
+def price_list() -> None:
     words = st.text_input("Search", key="search", bind="query-params", placeholder="claude sonnet, gpt-5, bedrock…")
-    found = price_tables.search(book, words)
-    if found:
-        display.table(price_tables.current(book, found[:LISTED]), "Prices")
-        if len(found) > LISTED:
-            st.caption(f"The first {LISTED} of {len(found):,} models. Search to narrow them.")
-        st.subheader("Price history", anchor=False)
-        entries = {entry.name: entry for entry in found}
-        entry = entries[st.selectbox("Model", list(entries), width=420)]
-        display.table(price_tables.history(entry), f"Price history of {entry.model.id}")
-        display.notes(filter(None, [f"Source: {entry.source}", entry.model.price_comments]))
-    else:
+    found = price_tables.search(session.ungrouped_ledger(), words)
+    if not found:
         st.info("No model matches. Give it an alias or a rate of your own in the other tabs.")
+        return
+    if len(found) > LISTED:
+        st.caption(f"The first {LISTED} of {len(found):,} models, starting with any that you use. Search for others.")
+    display.table(price_tables.current(book, found[:LISTED]), "Prices")
+    st.subheader("Price history", anchor=False)
+    entries = {entry.name: entry for entry in found}
+    entry = entries[st.selectbox("Model", list(entries), width=420)]
+    display.table(price_tables.history(entry), f"Price history of {entry.model.id}")
+    display.notes(filter(None, [f"Source: {entry.source}", entry.model.price_comments]))
 
-with aliases:
+
+def aliases() -> None:
     st.caption("An alias prices a name in your files as a model of the list. History is repriced at once.")
-    if book.own.aliases:
-        display.table(
-            Table([Column("Name in your files"), Column("Priced as")], list(book.own.aliases.items())), "Aliases"
-        )
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            name = st.selectbox("Remove an alias", list(book.own.aliases), None)
-            if st.button("Remove alias", disabled=not (name and session.can_edit())):
-                own_prices.change(lambda own: own.with_alias(name or "", None))
-    own_prices.alias_form("new")
+    own_prices.aliases_editor()
 
-with rates:
+
+def rates() -> None:
     st.caption(
         "Your rates apply on every page. One rule prices each call: a model's before a provider's, then the newest."
     )
     own_prices.rates_editor()
+
+
+display.tabs({"Price list": price_list, "Your aliases": aliases, "Your rates": rates}, "prices")

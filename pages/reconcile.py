@@ -1,6 +1,8 @@
 """Why the bill differs from our estimate."""
 
+from collections.abc import Callable
 from decimal import Decimal
+from functools import partial
 
 import streamlit as st
 
@@ -8,7 +10,7 @@ from costlib.control.bills.notices import bill_notices
 from costlib.control.reconciliation.reconcile import TOLERANCE
 from costlib.ledger.selection import Selection
 from costlib.reports import reconciliation_tables
-from pages.widgets import bill_remedies, bill_session, bill_views, display, remedies, session, upload, welcome
+from pages.widgets import bill_session, bill_views, display, filters, inputs, remedies, session, upload, welcome
 
 ALL = "All bills"
 
@@ -27,45 +29,35 @@ if not session.workspace().manifest().of_kind("bill"):
 bills = bill_session.bills()
 months, currencies = bills.months(), list(bills.totals(only_ai=True)) or ["USD"]
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    month = st.selectbox("Period", [*months, ALL], key="billed_month", bind="query-params", width=180)
+    month = filters.month([*months, ALL])
     currency = currencies[0]
     if len(currencies) > 1:
         currency = st.selectbox("Currency", currencies, key="billed_in", bind="query-params", width=120)
-    percent = st.number_input(
-        "Tolerance, %", 0.0, 100.0, float(TOLERANCE * 100), 0.1, "%g", key="tolerance", bind="query-params", width=140
-    )
+    tolerance = inputs.share("Tolerance, %", TOLERANCE, step=0.1, key="tolerance", bind="query-params", width=140)
     with st.popover("Add files", icon=":material/upload:"):
         upload.drop_zone("Drop bills or usage logs here")
+    if month in months and st.button("Charge it to teams", icon=":material/arrow_forward:"):
+        filters.open_month("chargeback", month)
 
 period = months.get(month)
 lines = bills.within(period, currency)
-result = bill_session.reconciliation(period, Decimal(str(percent)) / 100)
-is_compared = currency in result.totals()
-bill_remedies.clashes([clash for clash in bills.clashes if clash.is_open])
+result = bill_session.reconciliation(period, tolerance or Decimal(0))
+remedies.clashes([clash for clash in bills.clashes if clash.is_open])
 
-if is_compared:
+views: dict[str, Callable[[], None]] = {}
+if total := result.totals().get(currency):
     bill_views.explained(result, currency)
-    if result.totals()[currency].unpriced_tokens:
+    if total.unpriced_tokens:
         remedies.unpriced(session.ledger().by_line(Selection(*period or ())))
+    views["Differences"] = lambda: bill_views.differences(result, currency)
+    views["Steps"] = partial(display.table, reconciliation_tables.waterfall(total, currency), "Estimate to bill")
 else:
     bill_views.alone(lines, currency)
-    if lines:
-        st.info("Add usage logs for the same provider and days to see why the bill differs from tokens times rates.")
-
-names = [*(["Differences", "Steps"] if is_compared else []), "Billed by model", "The bills"]
-for name, tab in zip(names, st.tabs(names, key=f"view:{is_compared}", on_change="rerun"), strict=True):
-    if not tab.open:
-        continue
-    with tab:
-        if name == "Differences":
-            bill_views.differences(result, currency)
-        elif name == "Steps":
-            display.table(reconciliation_tables.waterfall(result.totals()[currency], currency), "Estimate to bill")
-        elif name == "Billed by model" and lines:
-            bill_views.spend_by_model(lines, currency)
-        elif bills.products:
-            bill_remedies.clashes([clash for clash in bills.clashes if not clash.is_open])
-            bill_views.contents(bills, currency)
+if lines:
+    views["Billed by model"] = lambda: bill_views.spend_by_model(lines, currency)
+views["The bills"] = lambda: bill_views.contents(bills, currency)
+# With another key, logs that arrive after the bill bring the differences to the front.
+display.tabs(views, "compared" if total else "billed")
 
 if notices := (result.notices if session.ledger().lines else []) + bill_notices(bills):
     with st.expander("Assumptions and what is left out", expanded=True):

@@ -1,7 +1,6 @@
 """`costlib bill` and `costlib reconcile`."""
 
 from datetime import datetime
-from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -58,7 +57,7 @@ def reconcile(
         bills=bill or (),
         by=by,
         period=month_of(month.date()) if month else None,
-        tolerance=Decimal(str(tolerance)) / 100,
+        tolerance=shared.share(tolerance),
         attribution=attribution,
         options=options,
     )

@@ -1,6 +1,5 @@
 """`costlib budgets`."""
 
-from decimal import Decimal
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -36,7 +35,7 @@ def budgets(
         *files or (),
         policy=policy,
         who=who,
-        block_share=None if recommend is None else Decimal(str(recommend)) / 100,
+        block_share=None if recommend is None else shared.share(recommend),
         model=attribution.model,
         provider=attribution.provider,
         options=options,

@@ -30,15 +30,17 @@ def compare(
     from costlib.cli import output
     from costlib.ledger.workspace import Workspace
     from costlib.planning.comparison import handover, results, scenario, what_if
-    from costlib.planning.comparison.evidence import measure_files
-    from costlib.planning.comparison.task_labels import TaskLabels
     from costlib.reports import comparison_tables, comparison_words
+    from costlib.reports.comparison_assumptions import assumptions
 
     if not (task or log or ledger) or (log and ledger):
         raise InputError("Give a scenario file, or one of --log and --ledger, or both a file and one of those.")
     chosen = scenario.parse(task.read_bytes(), task.name) if task else scenario.example()
     evidence = None
     if log or ledger:
+        from costlib.planning.comparison.measuring import measure_files
+        from costlib.planning.comparison.task_labels import TaskLabels
+
         evidence = measure_files(log or (), TaskLabels(task_label, outcome_label), options, attribution)
         chosen = handover.from_evidence(chosen, evidence)
     comparison = results.compare(chosen, Workspace().price_book())
@@ -59,4 +61,4 @@ def compare(
     if chosen.levers and effects:
         output.print_table(comparison_tables.levers(comparison, effects))
     output.print_notes([comparison_words.verdict(comparison), *comparison_words.cautions(comparison)])
-    output.print_notes(comparison_words.break_even_lines(comparison) + comparison_words.assumptions(comparison))
+    output.print_notes(comparison_words.break_even_lines(comparison) + assumptions(comparison))

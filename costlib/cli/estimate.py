@@ -10,6 +10,7 @@ from costlib.cli import options as shared
 from costlib.errors import InputError
 
 if TYPE_CHECKING:
+    from costlib.planning.jobs.measured import Usage
     from costlib.planning.jobs.steps import Job
 
 
@@ -25,7 +26,6 @@ def estimate(
     """Price a job before it runs."""
     from costlib.cli import output
     from costlib.ledger.workspace import Workspace
-    from costlib.planning.jobs.measured import read_result
     from costlib.reports.job_report import job_report
 
     if budget is not None and not 0 <= budget <= 10**12:
@@ -33,7 +33,7 @@ def estimate(
     sections = job_report(
         _job(job, dataset, service, optimizer_only=bool(service or measured)),
         Workspace().price_book(),
-        usage=read_result(measured, measured.name) if measured else None,
+        usage=_usage(measured) if measured else None,
         budget=None if budget is None else Decimal(str(budget)),
         swings=sensitivity,
     )
@@ -49,15 +49,27 @@ def estimate(
     output.print_notes(note for section in sections for note in section.notes)
 
 
-def _job(path: Path, dataset: Path | None, service: Path | None, *, optimizer_only: bool) -> "Job":
+def _rows(dataset: Path) -> int:
     from costlib.planning.jobs.dataset import count_rows
+
+    return count_rows(dataset, dataset.name)
+
+
+def _usage(result: Path) -> "list[Usage]":
+    from costlib.planning.jobs.result_file import read_result
+
+    return read_result(result, result.name)
+
+
+def _job(path: Path, dataset: Path | None, service: Path | None, *, optimizer_only: bool) -> "Job":
     from costlib.planning.jobs.kinds import parse_job
     from costlib.planning.jobs.optimizer import OptimizerJob
-    from costlib.planning.jobs.service import with_service_estimate
 
-    job = parse_job(path.read_bytes(), path.name, count_rows(dataset, dataset.name) if dataset else None)
+    job = parse_job(path.read_bytes(), path.name, _rows(dataset) if dataset else None)
     if optimizer_only and not isinstance(job, OptimizerJob):
         raise InputError(f"{path.name}: --service and --measured are for a job of kind optimizer.")
     if service and isinstance(job, OptimizerJob):
+        from costlib.planning.jobs.service import with_service_estimate
+
         return with_service_estimate(job, service.read_bytes(), service.name)
     return job

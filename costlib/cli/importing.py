@@ -58,14 +58,18 @@ def _show(workspace: "Workspace", imported: "Imported", *, as_json: bool) -> Non
     from costlib.cli import output
     from costlib.ledger.ledger import Ledger
     from costlib.ledger.receipts import import_notices, receipt
-    from costlib.reports import usage_tables
+    from costlib.reports import import_tables
 
     ledger = Ledger(workspace)
     ledger.prepare()
     receipts = [receipt(ledger, entry) for entry in imported.new]
     notices = imported.notices + import_notices(ledger)
+    if any(entry.kind == "bill" for entry in imported.new):
+        from costlib.reports.bill_report import imported_notices
+
+        notices += imported_notices(workspace, ledger.book)
     if as_json:
         output.print_json({"imports": [row.to_dict() for row in receipts], "notices": notices})
     else:
-        output.print_table(usage_tables.receipts(receipts))
+        output.print_table(import_tables.receipts(receipts))
         output.print_notes(notices)

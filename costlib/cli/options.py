@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from decimal import Decimal
 from inspect import Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -39,6 +40,10 @@ _REMEDIES = {
 
 def remedy(error: InputError) -> str:
     return f" {_REMEDIES[error.option]}" if isinstance(error, Question) else ""
+
+
+def share(percent: float) -> Decimal:
+    return Decimal(str(percent)) / 100
 
 
 def read_options(

@@ -1,17 +1,18 @@
 """The figures of the Reconcile page."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from decimal import Decimal
 
 import plotly.graph_objects as go
 
 from costlib.control.bills.stored import Billed
 from costlib.control.reconciliation.variance import Variance
-from costlib.pricing.money import money
 from costlib.reports import bill_tables
-from costlib.reports.charts import GREY, Palette, figure, label, money_axis, waterfall
+from costlib.reports.charts import OTHERS, Palette, stacked_over_time, waterfall
 from costlib.reports.reconciliation_tables import BILLED, ESTIMATE
 
-_TOP, _OTHER = 10, "All others"
+_TOP = 10
 
 
 def estimate_to_bill(total: Variance, currency: str) -> go.Figure:
@@ -28,24 +29,8 @@ def estimate_to_bill(total: Variance, currency: str) -> go.Figure:
 
 def spend_over_time(lines: Sequence[Billed], currency: str, palette: Palette) -> go.Figure:
     top = list(dict.fromkeys(model for _, _, model in bill_tables.by_model(lines)))[:_TOP]
-    periods = bill_tables.by_time(lines)
-    series: dict[str, dict[str, list[Billed]]] = {name: {} for name in (*top, _OTHER)}
-    for (_, period), group in periods.items():
+    series: dict[str | None, dict[str, Decimal]] = {name: defaultdict(Decimal) for name in (*top, OTHERS)}
+    for (_, period), group in bill_tables.by_time(lines).items():
         for line in group:
-            series.get(bill_tables.subject(line), series[_OTHER]).setdefault(period, []).append(line)
-    bars = [
-        go.Bar(
-            name=label(name),
-            x=list(groups),
-            y=[float(bill_tables.total(group)) for group in groups.values()],
-            customdata=[money(bill_tables.total(group), currency) for group in groups.values()],
-            hovertemplate="%{customdata}",
-            marker={"color": GREY if name == _OTHER or name.startswith("(") else palette(name), "line": {"width": 0}},
-        )
-        for name, groups in series.items()
-        if groups
-    ]
-    time_axis = {"type": "date" if len(periods) > 7 else "category", "categoryorder": "category ascending"}
-    return figure(
-        bars, barmode="relative", hovermode="x unified", showlegend=True, xaxis=time_axis, yaxis=money_axis(currency)
-    )
+            series.get(bill_tables.subject(line), series[OTHERS])[period] += line.amount
+    return stacked_over_time({name: amounts for name, amounts in series.items() if amounts}, palette, currency)

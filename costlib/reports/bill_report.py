@@ -1,15 +1,20 @@
 """A bill's report for a shell or a notebook."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
 from pathlib import Path
 
 from costlib.control.bills.notices import bill_notices
 from costlib.control.bills.products import SPEND
 from costlib.control.bills.stored import Bills, tokens_of
+from costlib.control.bills.stretches import rivals
 from costlib.errors import InputError
-from costlib.ledger.importing import unstored
+from costlib.ledger.importing import import_files, unstored
+from costlib.ledger.manifest import Manifest
 from costlib.ledger.workspace import Workspace
+from costlib.pricing.book import PriceBook
 from costlib.readers.contract import ReadOptions
 from costlib.reports import bill_tables
 from costlib.reports.bill_tables import total
@@ -31,11 +36,38 @@ def bill(*files: str | Path, options: ReadOptions | None = None) -> BillReport:
     home = Workspace()
     if not files:
         return _report(stored_bills(home), [])
-    with ThreadPoolExecutor(1) as background:
+    with ThreadPoolExecutor(1) as background, unstored(()) as (workspace, _):
         # The catalogue loads while DuckDB reads the files.
         book = background.submit(home.price_book)
-        with unstored(files, options, kinds=("bill",)) as (workspace, imported):
-            return _report(Bills(workspace, book.result()), imported.notices)
+
+        def read(summed: bool) -> list[str]:
+            return import_files(
+                workspace, files, replace(options or ReadOptions(), summed=summed), kinds=("bill",)
+            ).notices
+
+        return _report(*read_bills(workspace, read, book.result))
+
+
+def read_bills(
+    scratch: Workspace, read: Callable[[bool], list[str]], book: Callable[[], PriceBook]
+) -> tuple[Bills, list[str]]:
+    """The bills that `read` adds to a temporary workspace, and its notices. It is told whether to sum their lines.
+
+    Sums are much quicker. Where only the lines can tell whether two files overlap, they are read again in full.
+    """
+    notices = read(True)
+    bills = Bills(scratch, book())
+    if rivals(bills.stretches):
+        summed = [entry.id for entry in bills.imports]
+        scratch.change(lambda manifest: reduce(Manifest.without, summed, manifest))
+        read(False)
+        bills = Bills(scratch, book())
+    return bills, notices
+
+
+def imported_notices(workspace: Workspace, book: PriceBook) -> list[str]:
+    """What `costlib import` says of the stored bills."""
+    return bill_notices(Bills(workspace, book))
 
 
 def stored_bills(workspace: Workspace) -> Bills:

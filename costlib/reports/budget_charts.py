@@ -11,7 +11,7 @@ from costlib.control.policy.document import Pool
 from costlib.control.replay.outcome import Period
 from costlib.pricing.money import percent
 from costlib.reports.budget_tables import amount, local, period_name
-from costlib.reports.charts import GREY, RISE, TOTAL, figure, money_axis
+from costlib.reports.charts import GREY, RISE, TOTAL, bar_gap, figure, money_axis
 
 _HEIGHT = 300
 
@@ -34,7 +34,15 @@ def use_by_period(pool: Pool, periods: Sequence[Period]) -> go.Figure:
         for name, (values, marker) in series.items()
     ]
     time_axis = {"type": "category" if few else "date", "automargin": True}
-    chart = figure(bars, _HEIGHT, barmode="stack", showlegend=True, xaxis=time_axis, yaxis=_axis(pool))
+    chart = figure(
+        bars,
+        _HEIGHT,
+        barmode="stack",
+        bargap=bar_gap(len(periods)),
+        showlegend=True,
+        xaxis=time_axis,
+        yaxis=_axis(pool),
+    )
     return _with_line(chart, pool.maximum, "Limit")
 
 

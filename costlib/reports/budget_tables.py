@@ -4,19 +4,20 @@ from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
 
-from costlib.control.groups import GROUP
-from costlib.control.groups_review import Capture
-from costlib.control.policy.document import UNMATCHED, Pool, Rule
+from costlib.control.groups.review import Capture
+from costlib.control.policy.document import Policy, Pool, Rule
 from costlib.control.replay.outcome import Alert, Blocked, Outcome, Period
 from costlib.control.replay.run import Replay
 from costlib.ledger import zones
 from costlib.pricing.money import count, money, percent, plural
+from costlib.reports.one_pager import KeyFigure
 from costlib.reports.table import NO_VALUE, Column, Table, title
 
 UNKNOWN = "not known"
+TERMS = "A group is whoever answers for some usage, such as a team. A pool is a limit that groups share."
 METHOD = (
     "A request is checked when it starts and counts when it ends, so requests in flight overshoot a limit.",
-    "A blocked request uses nothing and is not retried, so the spend avoided is an upper bound.",
+    "A blocked request gets HTTP 429, uses nothing and is not retried, so the spend avoided is an upper bound.",
 )
 MODES = {"enforce": "Enforce", "alert": "Alert only"}
 _PER = {"hourly": "an hour", "daily": "a day", "monthly": "a month"}
@@ -49,11 +50,23 @@ def matching(rule: Rule) -> str:
     return "; ".join(conditions) or "Everything else"
 
 
+def unreplayed_headline(policy: Policy) -> str:
+    if policy.pools:
+        return f"Open the Replay tab to test {plural(len(policy.pools), 'pool')} on this usage."
+    step = "Put your groups in a pool" if policy.rules else "Make a group, then a pool,"
+    return f"There is no budget yet. {step} to test one."
+
+
+def figures(replay: Replay) -> list[KeyFigure]:
+    blocked, avoided, alerted = replay.blocked_requests, replay.spend_avoided, replay.alert_count
+    return [
+        KeyFigure("Blocked requests", UNKNOWN if blocked is None else count(blocked)),
+        KeyFigure("Spend avoided", UNKNOWN if avoided is None else money(avoided, compact=True)),
+        KeyFigure("Alerts", UNKNOWN if alerted is None else count(alerted)),
+    ]
+
+
 def headline(replay: Replay) -> str:
-    if not replay.pools:
-        grouped = any(row.key[GROUP] != UNMATCHED for row in replay.groups)
-        step = "Put your groups in a pool" if grouped else "Make a group, then a pool,"
-        return f"There is no budget yet. {step} to test one."
     passed = [pool for pool in replay.pools if pool.periods_at_limit]
     if replay.blocked_requests:
         worst = max(replay.pools, key=lambda pool: pool.blocked_requests or 0)

@@ -7,10 +7,10 @@ from decimal import Decimal
 from costlib.control.chargeback.allocation import METHODS
 from costlib.control.chargeback.closing import Chargeback
 from costlib.control.chargeback.statement import Line, Statement, priced_sum
-from costlib.control.groups_bills import Matched, by_currency
+from costlib.control.groups.bills import Matched, by_currency
 from costlib.control.policy.document import UNMATCHED, Rule, SharedCost
 from costlib.pricing.currency import OwnExchangeRate
-from costlib.pricing.money import count, money, percent, plural
+from costlib.pricing.money import count, day_name, money, percent, plural
 from costlib.reports.table import NO_VALUE, Column, Table
 
 UNALLOCATED = "Unallocated"
@@ -39,8 +39,7 @@ def headline(statement: Statement) -> str:
 def status(chargeback: Chargeback) -> str:
     if not chargeback.closing:
         return "Open, so it can still change"
-    moment = chargeback.closing.closed_at
-    return f"Closed on {moment.day} {moment:%b %Y}"
+    return f"Closed on {day_name(chargeback.closing.closed_at)}"
 
 
 def caption(chargeback: Chargeback) -> str:
@@ -131,7 +130,7 @@ def assumptions(chargeback: Chargeback) -> Table:
 
 def with_billed(table: Table, rules: Sequence[Rule], matched: Sequence[Matched]) -> Table:
     """The table of `rules`, with what each matches on the bills in each currency."""
-    currencies = list(by_currency(matched))
+    currencies = list(by_currency(line for line in matched if line.rule))
     sums = [by_currency(line for line in matched if line.rule == rule) for rule in rules]
     columns = [Column(f"On bills, {currency}", "money", currency, missing="") for currency in currencies]
     rows = [[*row, *map(own.get, currencies)] for row, own in zip(table.rows, sums, strict=True)]

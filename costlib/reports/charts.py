@@ -1,7 +1,7 @@
 """What every Plotly figure shares: colours, margins, and labels that stay text."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -15,6 +15,7 @@ _OKABE_ITO = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
 _TOL = ("#7A6FD0", "#999933", "#44AA99", "#AA4499", "#DDCC77", "#CC6677")
 COLOURS = _OKABE_ITO + _TOL
 GREY = "#8D959E"
+OTHERS = "All others"
 TOTAL, RISE, FALL = COLOURS[0], COLOURS[5], COLOURS[2]
 
 
@@ -47,7 +48,37 @@ def figure(traces: Sequence[Any], height: int = 340, **layout: Any) -> go.Figure
 
 
 def money_axis(currency: str = "USD") -> dict[str, Any]:
-    return {"tickprefix": symbol(currency), "tickformat": ",~r", "rangemode": "tozero", "automargin": True}
+    cents = [{"dtickrange": [0.01, 0.9], "value": ",.2f"}]
+    ticks = {"tickprefix": symbol(currency), "tickformat": ",~r", "tickformatstops": cents}
+    return ticks | {"rangemode": "tozero", "automargin": True}
+
+
+def stacked_over_time(
+    series: Mapping[str | None, Mapping[str, Decimal]], palette: Palette, currency: str = "USD"
+) -> go.Figure:
+    """Each name's amounts by their day or month, as ISO dates. The first name is lowest, and `OTHERS` is grey."""
+    # As dicts they are validated once, by the figure.
+    bars = [
+        {
+            "type": "bar",
+            "name": label(name),
+            "x": list(amounts),
+            "y": [float(amount) for amount in amounts.values()],
+            "customdata": [money(amount, currency) for amount in amounts.values()],
+            "hovertemplate": "%{customdata}",
+            "marker": {"color": GREY if name == OTHERS else palette(name), "line": {"width": 0}},
+        }
+        for name, amounts in series.items()
+    ]
+    steps = len({moment for amounts in series.values() for moment in amounts})
+    time_axis = {"type": "date" if steps > 7 else "category", "categoryorder": "category ascending"}
+    look = {"barmode": "relative", "bargap": bar_gap(steps), "hovermode": "x unified", "showlegend": True}
+    return figure(bars, 400, xaxis=time_axis, yaxis=money_axis(currency), **look)
+
+
+def bar_gap(bars: int) -> float:
+    """Keeps one or two bars from filling the page."""
+    return max(0.2, 1 - bars / 7)
 
 
 def waterfall(

@@ -51,6 +51,8 @@ def bridge(comparison: Comparison, start: Result, end: Result) -> go.Figure:
     found = drivers.bridge(comparison, start, end)
     bars = waterfall(("From", found.start), found.steps, "To").data[0]
     bars.update(x=bars.y, y=bars.x, orientation="h", hovertemplate="%{text}<extra></extra>", constraintext="none")
+    # Both ends share a colour, which must not be either model's own.
+    bars.update(totals={"marker": {"color": GREY}})
     # A model may be called "Price", and two long names may shorten alike, so the ends are only labelled with them.
     names = [_short(start.name), *(name for name, _ in found.steps), _short(end.name)]
     rows = {"tickvals": bars.y, "ticktext": [label(name) for name in names], "autorange": "reversed"}

@@ -9,6 +9,7 @@ from costlib.reports import comparison_charts as charts
 from costlib.reports import comparison_tables as tables
 from costlib.reports import comparison_words as words
 from costlib.reports.charts import Palette
+from costlib.reports.comparison_assumptions import assumptions, price_date
 from costlib.reports.one_pager import KeyFigure, Notes, Section, one_pager
 
 _CHART_HEIGHT = 215
@@ -47,13 +48,13 @@ def decision_note(comparison: Comparison, effects: Sequence[Effect], palette: Pa
         sections.append(Section("What would change the choice", [Notes(lines)], half=bool(useful)))
     if winner and useful:
         sections.append(Section(f"Levers on {winner.name}", [Notes(list(map(_lever_line, useful)))], half=True))
-    sections.append(Section("Assumptions", [tables.inputs(comparison), Notes(words.assumptions(comparison)[:-1])]))
+    sections.append(Section("Assumptions", [tables.inputs(comparison), Notes(assumptions(comparison)[:-1])]))
     return one_pager(
         f"Decision note: {winner.name}" if winner else "Decision note",
         words.verdict(comparison),
         key_figures(comparison),
         sections,
-        subtitle=f"{words.ILLUSTRATIVE * comparison.scenario.illustrative} {words.price_date(comparison)}".strip(),
+        subtitle=f"{words.ILLUSTRATIVE * comparison.scenario.illustrative} {price_date(comparison)}".strip(),
         footer="Made with Costlib. Tokens times rates is an estimate, not an invoice.",
     )
 

@@ -10,6 +10,7 @@ from costlib.planning.comparison.what_if import Effect
 from costlib.planning.tokenizers import Count
 from costlib.pricing.buckets import Bucket
 from costlib.reports import comparison_words as words
+from costlib.reports.comparison_assumptions import assumptions
 from costlib.reports.table import Column, Table
 
 TASK_TITLES = {
@@ -117,7 +118,7 @@ def to_dict(comparison: Comparison, effects: Sequence[Effect], evidence: Evidenc
         "escalation_break_evens": [{"above": cost, "winner": result.name} for cost, result in escalation],
         "levers": [asdict(effect) for effect in effects],
         "measured": evidence and evidence_fields(evidence),
-        "notices": words.cautions(comparison) + words.assumptions(comparison),
+        "notices": words.cautions(comparison) + assumptions(comparison),
     }
 
 

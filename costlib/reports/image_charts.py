@@ -32,6 +32,8 @@ def grid(layout: Layout, picture: Image.Image | None = None) -> go.Figure:
     if picture:
         place = {"xref": "x", "yref": "y", "x": 0, "y": 0, "sizex": width, "sizey": height}
         drawing.add_layout_image(source=picture, sizing="stretch", layer="below", **place)
+        # A white page would not show on a white background.
+        drawing.add_shape(x0=0, y0=0, x1=width, y1=height, line={"color": GREY, "width": 1}, layer="below")
     else:
         drawing.add_shape(x0=0, y0=0, x1=width, y1=height, fillcolor=TOTAL, opacity=0.35, line_width=0, layer="below")
     return drawing

@@ -1,4 +1,4 @@
-"""The sentences, tables and JSON of image tokens and AI Builder credits."""
+"""The sentences, tables and JSON of image tokens."""
 
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
@@ -9,7 +9,7 @@ from costlib.planning.images.items import Content, Item
 from costlib.planning.images.quotes import Average, Quote, Ranked, VisionModel
 from costlib.planning.images.rules import AI_BUILDER
 from costlib.pricing.buckets import Bucket
-from costlib.pricing.money import count, money, percent, plural, price
+from costlib.pricing.money import money, percent, plural, price
 from costlib.reports.table import Column, Table
 
 NOT_COUNTED = "not counted"
@@ -152,28 +152,6 @@ def by_model(ranked: Sequence[Ranked]) -> Table:
         Column("Note"),
     ]
     return Table(columns, [row(line) for line in ranked])
-
-
-def credit_headline(run: credits.Run, runs: int) -> str:
-    tier = credits.rate_card().tiers[0]
-    return (
-        f"A run of {whole(run.input_tokens):,} input and {whole(run.output_tokens):,} output tokens takes "
-        f"{count(credits.charge(run, tier).copilot_credits)} Copilot Credits on {tier.name}: "
-        f"{money(credits.charge(run, tier, runs).copilot_dollars)} for {plural(runs, 'run')} a month."
-    )
-
-
-def credit_table(run: credits.Run, runs: int) -> Table:
-    columns = [
-        Column("Tier"),
-        Column("Copilot Credits", "count"),
-        Column("Cost in Copilot Credits", "money"),
-        Column("AI Builder credits", "count"),
-        Column("Cost in AI Builder credits", "money"),
-    ]
-    charges = {f"{tier.name} ({tier.models})": credits.charge(run, tier, runs) for tier in credits.rate_card().tiers}
-    rows = [[n, c.copilot_credits, c.copilot_dollars, c.builder_credits, c.builder_dollars] for n, c in charges.items()]
-    return Table(columns, rows)
 
 
 def _price_notes(model: VisionModel) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from costlib.planning.jobs.engine import Estimate, PricedStep
 from costlib.planning.jobs.optimizer import OptimizerJob
+from costlib.planning.jobs.steps import Step
 from costlib.planning.numbers import BANDS, Band
 from costlib.pricing.book import PriceBook
 from costlib.pricing.buckets import Bucket
@@ -50,7 +51,9 @@ def assumptions(result: Estimate, book: PriceBook) -> list[str]:
         notes.append(f"The service's own figures, at its prices: {figures}.")
     models: dict[str, set[str]] = {}
     for priced in result.bands["expected"]:
-        for note in _rate_notes(priced, book) if priced.rate.effective is not None else ():
+        if priced.rate.effective is None:
+            continue
+        for note in (*_rate_notes(priced, book), *_image_notes(priced.step, book)):
             models.setdefault(note, set()).add(str(priced.step.model))
     return notes + [f"{', '.join(sorted(names))}: {note}" for note, names in models.items()]
 
@@ -130,7 +133,13 @@ def _rate_notes(priced: PricedStep, book: PriceBook) -> Iterator[str]:
         yield "No cache rate is published, so cached tokens cost as much as others."
     elif step.cache_share:
         yield f"Cached tokens cost {price(rate.quoted(Bucket.CACHE_READ))} per 1M. Any fee to write them is left out."
-    if seen := priced.per_call[Bucket.INPUT_IMAGE]:
-        yield f"Images and PDF pages add {count(seen)} tokens a call, by the rule that the Image tokens page shows."
+
+
+def _image_notes(step: Step, book: PriceBook) -> Iterator[str]:
+    seen = step.tokens_on(step.model or "", book)
+    if seen.high:
+        yield f"Images and PDF pages add {count(seen.expected)} tokens a call, by the rule on the Image tokens page."
+    if seen.low != seen.high:
+        yield f"That rule is uncertain, so the Minimum takes {count(seen.low)} and the Maximum {count(seen.high)}."
     if step.pdf_pages and step.page_characters is None:
         yield "Each PDF page is taken to hold a typical amount of text. Scans and short pages may cost far less."

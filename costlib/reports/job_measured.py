@@ -11,6 +11,7 @@ from costlib.planning.jobs.measured import Gap, Usage, gaps
 from costlib.pricing.book import PriceBook
 from costlib.pricing.buckets import INPUTS, OUTPUTS
 from costlib.pricing.money import money
+from costlib.pricing.rate import PriceKey
 from costlib.reports.job_estimate import number
 from costlib.reports.table import Column, Table
 
@@ -116,7 +117,7 @@ class Comparison:
         layers = dict.fromkeys([*self.estimate.job.layers, *(row.layer for row in self.usage if row.quantities)])
         rows = []
         for layer in layers:
-            for row in self._of(layer) or [Usage(layer, None, {}, self.usage[0].time)]:
+            for row in self._of(layer) or [Usage(layer, PriceKey(None), {}, self.usage[0].time)]:
                 tokens = {"input_tokens": row.tokens(INPUTS), "output_tokens": row.tokens(OUTPUTS)}
                 tokens["total_tokens"] = row.tokens(INPUTS + OUTPUTS) if row.is_measured else None
                 rows.append({"layer": layer, "model": row.model, **tokens, "cost": row.cost(self.book)})

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from costlib.reports.table import Table
 
 if TYPE_CHECKING:
@@ -55,6 +53,8 @@ def one_pager(
     footer: str = "",
 ) -> str:
     """Every string is shown as text. plotly.js, about 5 MB, is embedded only if a section has a chart."""
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
     kinds = {_kind(block) for section in sections for block in section.blocks}
     scripts = _chart_scripts() if "chart" in kinds else []
     environment = Environment(

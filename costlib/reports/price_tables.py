@@ -1,9 +1,10 @@
 """The tables of the Prices page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, date, datetime, timedelta
 from itertools import groupby
 
+from costlib.ledger.ledger import Ledger
 from costlib.pricing.book import PriceBook
 from costlib.pricing.buckets import TITLES, TOKENS, Bucket
 from costlib.pricing.catalogue import Entry
@@ -17,14 +18,16 @@ from costlib.reports.table import Column, Table
 _HEADLINE = (Bucket.INPUT, Bucket.OUTPUT, Bucket.CACHE_READ, Bucket.CACHE_WRITE)
 
 
-def search(book: PriceBook, words: str) -> list[Entry]:
-    """The entries whose provider, id or name has every word, makers' own first."""
-    wanted = words.lower().split()
-    return [
+def search(ledger: Ledger, words: str) -> list[Entry]:
+    """The entries whose provider, id or name has every word: those in use first, then makers' own."""
+    wanted, book = words.lower().split(), ledger.book
+    used = {entry.name for line in ledger.lines if (entry := book.identify(line.key.model, line.key.provider).entry)}
+    found = (
         entry
         for entry in book.catalogue.entries
         if all(word in f"{entry.name} {entry.provider.name} {entry.model.name}".lower() for word in wanted)
-    ]
+    )
+    return sorted(found, key=lambda entry: entry.name not in used)
 
 
 def current(book: PriceBook, entries: Sequence[Entry]) -> Table:
@@ -55,12 +58,16 @@ def history(entry: Entry) -> Table:
     for edge in entry.daily_changes:
         price = list_price(entry, PriceKey(None), datetime.combine(_latest_monday(), edge))
         prices.append(([STANDARD, f"from {edge:%H:%M} UTC", price.since], price.rates or {}, "On a weekday."))
-    used = [bucket for bucket in Bucket if any(bucket in rates for _, rates, _ in prices)]
+    used = [bucket for bucket in dict.fromkeys([*_HEADLINE, *Bucket]) if any(bucket in rates for _, rates, _ in prices)]
     columns = [Column("Service tier"), Column("Prompt or hour"), Column("Since", missing="first listed")]
     return Table(
         [*columns, *map(_rate_column, used), Column("Note")],
         [[*head, *(Rate(rates).quoted(b) if b in rates else None for b in used), note] for head, rates, note in prices],
     )
+
+
+def aliases(own: Mapping[str, str]) -> Table:
+    return Table([Column("Name in your files"), Column("Priced as")], list(own.items()))
 
 
 def own_rates(rates: Sequence[OwnRate]) -> Table:

@@ -7,7 +7,6 @@ from decimal import Decimal
 from pathlib import Path
 
 from costlib.control.bills.notices import bill_notices
-from costlib.control.bills.stored import Bills
 from costlib.control.policy import stored
 from costlib.control.reconciliation.reconcile import TOLERANCE, reconcile
 from costlib.control.reconciliation.result import Reconciliation, Row
@@ -19,7 +18,7 @@ from costlib.ledger.receipts import import_notices
 from costlib.ledger.workspace import Workspace
 from costlib.readers.contract import ReadOptions
 from costlib.reports import reconciliation_tables as tables
-from costlib.reports.bill_report import stored_bills
+from costlib.reports.bill_report import read_bills, stored_bills
 from costlib.reports.table import Table
 
 
@@ -77,15 +76,20 @@ def reconciliation(
     """Compares `files` with `bills`. A bill among `files` counts as one, and a side not given is the stored one."""
     dimensions = tuple(filter(None, map(str.strip, by.replace("token_kind", "kind").split(","))))
     home, options = Workspace(), options or ReadOptions()
-    remembered = home.load(Mappings, MAPPINGS).by_header
-    with unstored(bills, replace(options, mapping=None), kinds=("bill",)) as (given, first):
-        options = replace(options, only_labels=frozenset(), remembered=remembered)
-        second = import_files(given, files, options, attribution, ("usage", "bill"))
+    logs = replace(options, only_labels=frozenset(), remembered=home.load(Mappings, MAPPINGS).by_header)
+    with unstored(()) as (given, _):
+
+        def read(summed: bool) -> list[str]:
+            first = import_files(given, bills, replace(options, mapping=None, summed=summed), kinds=("bill",))
+            second = import_files(given, files, replace(logs, summed=summed), attribution, ("usage", "bill"))
+            return first.notices + second.notices
+
         book = home.price_book()
+        billed, passed_over = read_bills(given, read, lambda: book)
+        billed = billed if billed.imports else stored_bills(home)
         ledger = Ledger(given if given.manifest().of_kind("usage") else home, book)
-        billed = Bills(given, book) if given.manifest().of_kind("bill") else stored_bills(home)
         result = reconcile(ledger, billed, period, tolerance, stored.load(home).chargeback.exchange_rates)
-        notices = result.notices + bill_notices(billed) + first.notices + second.notices + import_notices(ledger)
+        notices = result.notices + bill_notices(billed) + passed_over + import_notices(ledger)
     if not result.rows:
         names = ", ".join(entry.name for entry in billed.imports[:3])
         raise InputError(

@@ -1,7 +1,6 @@
 """The charts of Agent ROI."""
 
 from collections.abc import Sequence
-from decimal import Decimal
 
 import plotly.graph_objects as go
 
@@ -38,7 +37,7 @@ def cost_per_success(agents: Sequence[Agent]) -> go.Figure:
 
 
 def benefit(gain: Benefit) -> go.Figure:
-    steps = [(name, amount or Decimal(0)) for name, amount in roi_tables.benefit_steps(gain)]
+    steps = [(name, amount) for name, amount in roi_tables.benefit_steps(gain) if amount is not None]
     figure = charts.waterfall(("Recovered time", gain.time_value), steps, "Net benefit")
     # Here a rise is good, where in a chart of spend it is not.
     return figure.update_traces(increasing_marker_color=charts.FALL, decreasing_marker_color=charts.RISE)

@@ -90,7 +90,8 @@ def _compared(agent: Agent) -> dict[str, object]:
     trial = agent.experiment
     differences = [
         {"measure": found.measure.key, "agent": found.agent, "baseline": found.baseline, "difference": found.change}
-        | {"interval": found.interval, "result": found.result, "more_runs": found.more_runs(trial.runs)}
+        | {"interval": found.interval, "confidence": found.confidence}
+        | {"result": found.result, "more_runs": found.more_runs(trial.runs)}
         for found in trial.differences
     ]
     return {"baseline": agent.baseline_source, "result": trial.result, "differences": differences, "flags": trial.flags}

@@ -8,6 +8,7 @@ from decimal import Decimal
 from costlib.outcomes import gaps, reviews
 from costlib.outcomes.agents import Agent
 from costlib.outcomes.benefit import Benefit, runs_a_month
+from costlib.outcomes.differences import UNDECIDED
 from costlib.outcomes.fleet import Fleet
 from costlib.outcomes.scorecard import Verdict
 from costlib.pricing.money import count, day_name, days_name, money, percent, plural
@@ -44,7 +45,7 @@ def figures(subject: Agent | Fleet) -> list[KeyFigure]:
         "Hours recovered a month", _UNMEASURED if hours is None else count(round(hours)), "Time freed, not cash"
     )
     if gain is None:
-        needs = "Needs both sides' costs and a volume"
+        needs = "Needs costs and a volume"
         return [KeyFigure("Net benefit a month", _UNMEASURED, needs), recovered]
     net = KeyFigure("Net benefit a month", _dollars(gain.net), f"Net cash alone: {_dollars(gain.net_cash)}")
     if gain.build_cost is None:
@@ -73,7 +74,7 @@ def basis(subject: Agent | Fleet) -> list[str]:
     """What stands beside the figures: where the model cost comes from, and what they leave out."""
     found = gaps.cost_notices([agent.tally for agent in _agents(subject)])
     if isinstance(subject, Agent):
-        return found + _partly_measured(subject)
+        return _unproven(subject) + found + _partly_measured(subject)
     if partial := ", ".join(agent.name for agent in subject.agents if _partly_measured(agent)):
         found.append(f"Some runs of {partial} lack a cost, minutes, retries or a status: see that agent.")
     return found + not_in_total(subject)
@@ -89,6 +90,23 @@ def since_review(subject: Agent | Fleet, history: Mapping[date, reviews.Card]) -
     last = max(history)
     changes = " ".join(reviews.changes(history[last], reviews.card(subject))) or "No change."
     return f"Since the review of {day_name(last)}: {changes}"
+
+
+def experiment_result(agent: Agent) -> str:
+    trial = agent.experiment
+    results = ", ".join(f"{dimension.lower()} is {result}" for dimension, result in trial.dimensions.items())
+    return f"{trial.result.capitalize()}: {results}."
+
+
+def experiment_notes(agent: Agent) -> list[str]:
+    trial = agent.experiment
+    unit = "Whole units of randomisation are resampled." if trial.resampled else "Each run is taken as independent."
+    return [
+        f"The baseline is {agent.baseline_source}. {unit}{' Typed figures are taken as exact.' * trial.uses_typed}",
+        _testing(agent),
+        "The fall in human time is the time recovered.",
+        "More runs are for both arms together, to confirm a difference of the size seen four times in five.",
+    ]
 
 
 def warnings(subject: Agent | Fleet) -> list[str]:
@@ -109,6 +127,19 @@ def assumptions(fleet: Fleet, subject: Agent | Fleet) -> list[str]:
     return found
 
 
+def _unproven(agent: Agent) -> list[str]:
+    gap = agent.experiment.of("total_cost")
+    by_chance = bool(agent.benefit and gap and gap.result == UNDECIDED)
+    return ["The gap in cost per success may be chance, and so may the monthly figures that rest on it."] * by_chance
+
+
+def _testing(agent: Agent) -> str:
+    return (
+        f"Cost per success and the main KPI are each tested at {percent(agent.settings.thresholds.confidence)} "
+        "confidence. The other intervals are wider, so that all of them together hold at that level."
+    )
+
+
 def _partly_measured(agent: Agent) -> list[str]:
     control = agent.control if agent.experiment.uses_control else None
     return gaps.partly_measured(agent.tally, agent.name) + (
@@ -122,6 +153,8 @@ def _agents(subject: Agent | Fleet) -> list[Agent]:
 
 def _of_agent(agent: Agent) -> list[str]:
     plan, found = agent.plan, [f"The baseline is {agent.baseline_source}."]
+    if agent.experiment.differences:
+        found.append(_testing(agent))
     if plan.budget_per_success is None:
         found.append("No budget is entered, so the budget is what a success costs in the baseline.")
     if agent.benefit:

@@ -4,10 +4,11 @@ from decimal import Decimal
 
 from costlib.control.savings.assumptions import assumed
 from costlib.control.savings.ranking import Saving, Savings
+from costlib.control.savings.what_if import Repriced, WhatIf
 from costlib.control.savings.window import Window
-from costlib.control.what_if import Repriced, WhatIf
 from costlib.pricing.corrections import tier_name
 from costlib.pricing.money import count, money, percent
+from costlib.reports.one_pager import KeyFigure
 from costlib.reports.table import Column, Table
 
 METHOD = (
@@ -67,15 +68,15 @@ def what_if_headline(result: WhatIf) -> str:
     )
 
 
-def what_if_figures(result: WhatIf, window: Window) -> dict[str, str]:
+def what_if_figures(result: WhatIf, window: Window) -> list[KeyFigure]:
     saving = result.saving or Decimal(0)
     word = "Saving" if saving >= 0 else "Extra cost"
-    return {
-        "As it ran": money(result.before, compact=True),
-        "What if": money(result.after, compact=True),
-        f"{word} a month": money(window.monthly(abs(saving)), compact=True),
-        f"{word} as a share": percent(result.share_saved and abs(result.share_saved)),
-    }
+    return [
+        KeyFigure("As it ran", money(result.before, compact=True)),
+        KeyFigure("What if", money(result.after, compact=True)),
+        KeyFigure(f"{word} a month", money(window.monthly(abs(saving)), compact=True)),
+        KeyFigure(f"{word} as a share", percent(result.share_saved and abs(result.share_saved))),
+    ]
 
 
 def what_if_rows(result: WhatIf) -> Table:

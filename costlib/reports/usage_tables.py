@@ -1,16 +1,16 @@
 """The tables of the usage report."""
 
+from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 
 from costlib.control.movers import Mover, change
 from costlib.ledger.ledger import Ledger
 from costlib.ledger.rates import Line
-from costlib.ledger.receipts import Receipt, assumptions
+from costlib.ledger.receipts import assumptions
 from costlib.ledger.selection import Selection, Totals
 from costlib.pricing.buckets import TITLES, TOKENS, Bucket
-from costlib.pricing.money import money, percent
-from costlib.readers.staging import Reject
+from costlib.pricing.money import count, money, percent
 from costlib.reports.table import Column, Table, title
 
 _TOKENS = [Column("Input tokens", "count"), Column("Output tokens", "count")]
@@ -51,6 +51,22 @@ def breakdown(by: Sequence[str], rows: Sequence[Totals]) -> Table:
             for row in rows
         ],
     )
+
+
+def unpriced(usage: Sequence[tuple[Line, Totals]]) -> list[tuple[Line, int]]:
+    """A line for each thing to put right, with its tokens, largest first. Usage with no model goes by its file."""
+    lines: dict[object, Line] = {}
+    tokens: Counter[object] = Counter()
+    for line, totals in usage:
+        if line.rate.effective is None:
+            case = line.model or line.entry.id, line.rate.provider, line.rate.notes[0]
+            lines.setdefault(case, line)
+            tokens[case] += totals.tokens
+    return [(lines[case], size) for case, size in tokens.most_common()]
+
+
+def unpriced_sentence(cases: Sequence[tuple[Line, int]]) -> str:
+    return f"{count(sum(size for _, size in cases), compact=True)} tokens are unpriced, and left out of the cost"
 
 
 def token_kinds(total: Totals) -> Table:
@@ -108,29 +124,3 @@ def workings(usage: Sequence[tuple[Line, Totals]]) -> Table:
     columns += [Column("Quantity", "count"), Column("Rate", "rate"), Column("Per"), Column("Cost", "money")]
     columns += [Column("Rate since", missing="first listed"), Column("Source", missing=""), Column("Assumptions")]
     return Table(columns, rows)
-
-
-def receipts(rows: Sequence[Receipt]) -> Table:
-    counts = ("Kept", "Duplicate", "Replaced", "Held out", "Not usage", "Rejected")
-    return Table(
-        [Column("File"), Column("Format"), Column("Period"), *(Column(name, "count") for name in counts)],
-        [
-            [
-                r.entry.name,
-                r.entry.format,
-                r.period,
-                r.kept,
-                r.duplicate,
-                r.replaced,
-                r.held + r.set_aside,
-                r.entry.skipped,
-                r.entry.rejected,
-            ]
-            for r in rows
-        ],
-    )
-
-
-def rejects(rows: Sequence[Reject]) -> Table:
-    columns = [Column("File"), Column("Line", "count"), Column("Column"), Column("Reason")]
-    return Table(columns, [[row.file, row.line, row.column, row.reason] for row in rows])

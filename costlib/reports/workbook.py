@@ -25,22 +25,25 @@ def workbook(sheets: Mapping[str, Table], caption: str) -> bytes:
             sheet = book.add_worksheet(name)
             sheet.write_string(0, 0, caption, style(bold=True))
             sheet.freeze_panes(_HEADER_ROW + 1, 0)
+            sheet.repeat_rows(0, _HEADER_ROW)
             sheet.set_landscape()
             sheet.fit_to_pages(1, 0)
+            has_total = bool(table.rows) and table.rows[-1][0] == "Total"
             for place, column in enumerate(table.columns):
-                _write_column(sheet, style, place, column, [row[place] for row in table.rows])
+                _write_column(sheet, style, place, column, [row[place] for row in table.rows], has_total)
     return out.getvalue()
 
 
-def _write_column(sheet: Any, style: Any, place: int, column: Column, values: list[Any]) -> None:
+def _write_column(sheet: Any, style: Any, place: int, column: Column, values: list[Any], has_total: bool) -> None:
     align, shown = "left" if column.kind == "text" else "right", [column.shown(value) for value in values]
     sheet.set_column(place, place, min(max(map(len, [column.title, *shown])) + 3, _MAX_WIDTH))
     sheet.write_string(_HEADER_ROW, place, column.title, style(bold=True, bottom=1, align=align, bg_color="#EEF1F4"))
     for row, (value, text) in enumerate(zip(values, shown, strict=True), _HEADER_ROW + 1):
+        look = {"bold": True, "top": 1} if has_total and row == _HEADER_ROW + len(values) else {}
         if value is None or column.kind == "text":
-            sheet.write_string(row, place, text, style(align=align, valign="top", text_wrap=True))
+            sheet.write_string(row, place, text, style(align=align, valign="top", text_wrap=True, **look))
         else:
-            sheet.write_number(row, place, value, style(num_format=_number_format(column), valign="top"))
+            sheet.write_number(row, place, value, style(num_format=_number_format(column), valign="top", **look))
 
 
 def _number_format(column: Column) -> str:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import streamlit as st
 
 from costlib.control.bills.stored import Billed, Bills, spend, tokens_of
+from costlib.control.reconciliation.discounts import Discount
 from costlib.control.reconciliation.result import DIMENSIONS, Reconciliation
-from costlib.pricing.money import count, money
+from costlib.pricing.money import count, money, percent
 from costlib.reports import bill_charts, bill_tables, reconciliation_tables
-from pages.widgets import bill_remedies, display, session
+from pages.widgets import display, own_prices, remedies, session
 from pages.widgets.display import Figure
 from pages.widgets.text import plain
 
@@ -26,7 +27,7 @@ def explained(result: Reconciliation, currency: str) -> None:
     tell = st.warning if result.drifting(currency) else st.success
     tell(plain(reconciliation_tables.drift_sentence(result, currency)))
     for discount in result.discounts:
-        bill_remedies.discount(discount)
+        _offer(discount)
     display.chart(bill_charts.estimate_to_bill(total, currency), "A waterfall from our estimate to the billed amount")
 
 
@@ -51,6 +52,10 @@ def alone(lines: Sequence[Billed], currency: str) -> None:
         ),
         Figure("Tokens billed", bill_tables.NOT_STATED if tokens is None else count(tokens, compact=True)),
     )
+    if providers := ", ".join(sorted({line.provider for line in lines})):
+        st.info(
+            plain(f"To see why the bill differs from tokens times rates, add logs of the same days on {providers}.")
+        )
 
 
 def spend_by_model(lines: Sequence[Billed], currency: str) -> None:
@@ -62,6 +67,22 @@ def spend_by_model(lines: Sequence[Billed], currency: str) -> None:
 
 
 def contents(bills: Bills, currency: str) -> None:
-    st.caption("Every imported bill, whatever the period chosen.")
+    if not bills.products:
+        st.info("The bills have no lines.")
+        return
+    remedies.clashes([clash for clash in bills.clashes if not clash.is_open])
+    st.caption("Every imported bill, whatever the month chosen.")
     display.table(bill_tables.charges(bills, currency), "Charges")
     display.table(bill_tables.meters(bills, currency), "How each AI meter was read")
+
+
+def _offer(found: Discount) -> None:
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(f":material/sell: {plain(str(found))}", width="stretch")
+        if st.button(
+            f"Adopt the {percent(found.share)} discount",
+            f"discount:{found.provider}:{found.model}",
+            help="Adds it to your own rates on the Prices page, from the first day compared.",
+            disabled=not session.can_edit(),
+        ):
+            own_prices.change(lambda own: own.with_rates(*found.rates))

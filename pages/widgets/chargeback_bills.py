@@ -5,10 +5,10 @@ from datetime import date
 
 import streamlit as st
 
-from costlib.control import groups_bills
 from costlib.control.chargeback import closing
 from costlib.control.chargeback.basis import Basis, logged_usage
 from costlib.control.chargeback.billed import THE_BILL, BilledMonths
+from costlib.control.groups.bills import Matched, bill_fields, bill_values, match_bills
 from costlib.control.policy.document import Policy, Rule
 from costlib.ledger.ledger import Ledger
 from pages.widgets import bill_session, session
@@ -40,15 +40,15 @@ def basis(ledger: Ledger, bills: BilledMonths, policy: Policy, month: date) -> B
 
 
 @_cached
-def _matched(version: object, written: str, _rules: Sequence[Rule]) -> list[groups_bills.Matched]:
-    return groups_bills.match_bills(bill_session.bills(), _rules)
+def _matched(version: object, written: str, _rules: Sequence[Rule]) -> list[Matched]:
+    return match_bills(bill_session.bills(), _rules)
 
 
 @_cached
 def _fields(version: object) -> list[str]:
-    return groups_bills.bill_fields(bill_session.bills())
+    return bill_fields(bill_session.bills())
 
 
 @_cached
 def _values(version: object, field: str) -> list[str]:
-    return groups_bills.bill_values(bill_session.bills(), field)
+    return bill_values(bill_session.bills(), field)

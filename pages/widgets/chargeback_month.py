@@ -10,11 +10,10 @@ from costlib.control.policy.document import Policy
 from costlib.control.reconciliation.reconcile import reconcile
 from costlib.ledger.ledger import Ledger
 from costlib.ledger.periods import month_of
-from costlib.ledger.receipts import undecided
-from costlib.ledger.selection import Selection
+from costlib.pricing.money import count
 from costlib.reports import chargeback_files, chargeback_tables
 from costlib.reports.workbook import MIME
-from pages.widgets import display, remedies, session
+from pages.widgets import display, session
 from pages.widgets.text import plain
 
 
@@ -44,6 +43,14 @@ def team_statements(chargeback: Chargeback) -> None:
     display.table(chargeback_tables.of_team(statement, line), f"Statement of {line.group}")
 
 
+def since_closing(chargeback: Chargeback) -> None:
+    if unpriced := chargeback.statement.unpriced_tokens:
+        st.caption(f"{count(unpriced, compact=True)} tokens had no price, and are not charged.")
+    if chargeback.differences:
+        st.warning(plain(chargeback_tables.drift(chargeback)))
+        display.table(chargeback_tables.differences(chargeback), "Differences since closing")
+
+
 def close_or_reopen(ledger: Ledger, billed: BilledMonths, basis: Basis, chargeback: Chargeback) -> None:
     month = chargeback.statement.month
     if chargeback.closing:
@@ -57,10 +64,6 @@ def close_or_reopen(ledger: Ledger, billed: BilledMonths, basis: Basis, chargeba
     st.markdown("Closing freezes this statement. Later rates, rules or imports then show as differences.")
     if unsettled := closing.open_items(ledger, billed, basis):
         st.warning("\n".join(["Still open:", *(f"- {plain(item)}" for item in unsettled)]))
-        usage = ledger.by_line(Selection(*month_of(month)))
-        remedies.unpriced([(line, totals) for line, totals in usage if line.rate.provider not in basis.billed])
-        for overlap in undecided(ledger):
-            remedies.overlap(ledger, overlap)
     else:
         st.success("All that is charged has a price, and no import is held out.", icon=":material/check:")
     # The key holds the statement as shown, so that a click never freezes figures that no one has seen.

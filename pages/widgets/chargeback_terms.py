@@ -1,6 +1,7 @@
 """The forms for cost centres, shared costs and the reporting currency."""
 
 from datetime import date
+from decimal import Decimal
 from functools import partial
 
 import streamlit as st
@@ -13,7 +14,7 @@ from costlib.documents import validate
 from costlib.errors import InputError
 from costlib.pricing.currency import USD, OwnExchangeRate, currencies
 from costlib.reports import chargeback_tables
-from pages.widgets import display, policy_editing, session
+from pages.widgets import display, inputs, policy_editing, session
 from pages.widgets.text import plain
 
 
@@ -91,18 +92,10 @@ def currency(policy: Policy, basis: Basis) -> None:
 def _shares(groups: list[str], old: SharedCost, key: str) -> dict[str, object]:
     with st.grid(4, min_column_width=150):
         typed = {
-            group: st.number_input(
-                plain(f"{group}, %"),
-                0.0,
-                100.0,
-                float(old.shares.get(group, 0) * 100),
-                5.0,
-                "%g",
-                key=f"{key}:%:{group}",
-            )
+            group: inputs.share(plain(f"{group}, %"), old.shares.get(group, Decimal(0)), key=f"{key}:%:{group}")
             for group in groups
         }
-    return {group: policy_editing.share(percentage) for group, percentage in typed.items() if percentage}
+    return {group: share for group, share in typed.items() if share}
 
 
 def _own_rate(policy: Policy, month: date, foreign: list[str]) -> None:

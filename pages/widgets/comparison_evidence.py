@@ -15,12 +15,13 @@ from costlib.ledger.receipts import import_notices
 from costlib.ledger.selection import Selection
 from costlib.ledger.workspace import Workspace
 from costlib.planning.comparison import handover
-from costlib.planning.comparison.evidence import Evidence, measure, undated_is_today
+from costlib.planning.comparison.evidence import Evidence
+from costlib.planning.comparison.measuring import measure, undated_is_today
 from costlib.planning.comparison.task_labels import TaskLabels
 from costlib.readers.contract import ReadOptions
 from costlib.reports import comparison_tables, comparison_words
 from pages.widgets import access, display, filters, session
-from pages.widgets.job_handoff import COMPARISONS
+from pages.widgets.handoffs import COMPARISONS
 from pages.widgets.text import plain
 
 _LOG = "comparison:log"

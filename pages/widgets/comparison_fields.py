@@ -1,7 +1,6 @@
 """A comparison's inputs as widgets, each with a place under it for what is wrong with its value."""
 
 from dataclasses import dataclass, field
-from decimal import Decimal
 from typing import Any
 
 import streamlit as st
@@ -9,7 +8,8 @@ from pydantic import BaseModel, ValidationError
 from streamlit.delta_generator import DeltaGenerator
 
 from costlib.planning.comparison.scenario import WHOLE, Scenario
-from pages.widgets.job_fields import Fields
+from pages.widgets.number_box import number_box
+from pages.widgets.plan_fields import Fields
 from pages.widgets.text import plain
 
 Path = tuple[str | int, ...]
@@ -29,20 +29,12 @@ class Inputs:
     def part(self, start: BaseModel, key: str, *path: str | int) -> "Inputs":
         return Inputs(start, f"{self.key}:{key}", (*self.path, *path), self.places)
 
-    def number(self, name: str, label: str, *, percent: bool = False, step: float = 1.0, **options: Any) -> None:
-        key, value, scale = f"{self.key}:{name}", getattr(self.start, name), 100 if percent else 1
-        shown = None if value is None else float(value * scale)
-        optional = type(self.start).model_fields[name].default is None
-        if optional:
-            # Only a box that is filled through the session can be emptied.
-            st.session_state.setdefault(key, shown)
-        with st.container(width=options.pop("width", "stretch"), gap="xsmall"):
-            label = plain(f"{label}, %" if percent else label)
-            typed = st.number_input(
-                label, value=None if optional else shown, step=step, format="%g", key=key, **options
-            )
+    def number(self, name: str, label: str, *, percent: bool = False, width: Any = "stretch", **options: Any) -> None:
+        options["optional"] = type(self.start).model_fields[name].default is None
+        with st.container(width=width, gap="xsmall"):
+            label, value = f"{label}{', %' * percent}", getattr(self.start, name)
+            self.values[name] = number_box(label, value, f"{self.key}:{name}", percent=percent, **options)
             self.places[*self.path, name] = st.empty()
-        self.values[name] = value if typed == shown else None if typed is None else Decimal(str(typed)) / scale
 
     def switch(self, name: str, label: str, **options: Any) -> None:
         self.values[name] = st.checkbox(plain(label), getattr(self.start, name), f"{self.key}:{name}", **options)

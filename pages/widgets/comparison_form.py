@@ -15,9 +15,10 @@ from costlib.pricing.rate import Rate
 from costlib.reports.comparison_tables import TASK_TITLES
 from pages.widgets import session
 from pages.widgets.comparison_fields import Inputs
-from pages.widgets.job_fields import Fields, attachment_inputs, price_date, tier_input
-from pages.widgets.job_handoff import COMPARISONS
-from pages.widgets.models import model_names
+from pages.widgets.folds import fold
+from pages.widgets.handoffs import COMPARISONS
+from pages.widgets.models import pick_usual_models
+from pages.widgets.plan_fields import Fields, attachment_inputs, price_date, tier_input
 from pages.widgets.text import plain
 
 _ON_FAILURE = {"retry": "It is retried", "escalate": "It is escalated"}
@@ -29,17 +30,9 @@ _GUIDE = (
 
 def choose_models(opened: Scenario, key: str) -> Scenario:
     own = [] if opened.illustrative else [model.name for model in opened.models]
-    names = st.multiselect(
-        "Models",
-        list(dict.fromkeys([*own, *model_names()])),
-        own,
-        key=f"{key}:models",
-        max_selections=MAX_MODELS,
-        placeholder="Choose two to six, or type a name of your own",
-        accept_new_options=True,
-        select_all=False,
-        wrap=True,
-        width=600,
+    hint = "Choose two to six, or type a name of your own"
+    names = pick_usual_models(
+        "Models", own, f"{key}:models", max_selections=MAX_MODELS, placeholder=hint, wrap=True, width=600
     )
     # Emptying the box shows the example, which must not cost the user the task that they came with.
     return (opened if COMPARISONS.latest.illustrative and own else COMPARISONS.latest).choosing(names)
@@ -71,13 +64,13 @@ def tasks(form: Inputs, start: Scenario) -> None:
         if st.button(label, icon=":material/content_copy:", type="tertiary"):
             COMPARISONS.replace(start.with_one_task())
     if not start.illustrative:
-        form.values["attachments"] = _attachments(start.attachments, form.key)
+        form.values["attachments"] = _attachments(start.attachments, f"{form.key}:attachments")
     with cards:
         form.values["models"] = [
             _card(form.part(model, f"model:{model.name}", "models", position), model, form.values.get("attachments"))
             for position, model in enumerate(start.models)
         ]
-    with st.grid(3, min_column_width=150):
+    with st.grid(3, min_column_width=150, vertical_alignment="bottom"):
         form.number("tool_call_cost", "Cost of a tool call, $", step=0.001)
         form.number(
             "cleanup_cost", "Clean-up of a wrong answer, $", help="The clean-up after a wrong answer was accepted."
@@ -107,8 +100,10 @@ def levers(form: Inputs, start: Scenario) -> None:
 
 def _attachments(start: Attachments | None, key: str) -> Fields | None:
     title = "PDF pages and images, which each model counts by its own rule"
-    with st.expander(title, bool(start), type="compact"), st.grid(6, min_column_width=125):
-        fields = attachment_inputs(start or Attachments(), f"{key}:attachments")
+    if not (more := fold(title, key, bool(start))):
+        return None
+    with more, st.grid(3, min_column_width=150):
+        fields = attachment_inputs(start or Attachments(), key)
     return fields if fields["pdf_pages"] or fields["images"] else None
 
 
@@ -126,8 +121,10 @@ def _card(inputs: Inputs, model: Candidate, attachments: Fields | None) -> Field
                 inputs.number(name, title, step=1.0 if name == "turns" else 50.0)
         if attachments or model.attachment_tokens is not None:
             inputs.number("attachment_tokens", "Tokens of pages and images", step=50.0, placeholder="By its own rule")
-        with st.expander("More: caching, tier and rates", bool(model.model and not listed.effective), type="compact"):
-            _more(inputs, model)
+        needs_rates = bool(model.model and not listed.effective)
+        if more := fold("More: caching, tier and rates", f"{inputs.key}:more", needs_rates):
+            with more:
+                _more(inputs, model)
         inputs.places[inputs.path] = inputs.places[*inputs.path, "rates"] = st.empty()
     inputs.values["measured"] = model.still_measured(inputs.values)
     return inputs.fields

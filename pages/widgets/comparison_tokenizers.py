@@ -10,7 +10,7 @@ from costlib.planning.comparison.scenario import Candidate, Scenario
 from costlib.planning.tokenizers import Count, Method
 from costlib.reports import comparison_tables
 from pages.widgets import display, session
-from pages.widgets.job_handoff import COMPARISONS
+from pages.widgets.handoffs import COMPARISONS
 from pages.widgets.text import plain
 
 _KEY = "comparison:tokens"

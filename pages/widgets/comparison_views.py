@@ -17,12 +17,7 @@ def answer(comparison: Comparison) -> None:
         st.markdown(f":orange[:material/science:] {plain(words.ILLUSTRATIVE)} Choose your own above.")
     display.answer(words.verdict(comparison))
     if figures := comparison_note.key_figures(comparison):
-        with st.grid(len(figures), min_column_width=150):
-            for figure in figures:
-                note = plain(figure.note)
-                st.metric(
-                    plain(figure.label), plain(figure.value), delta_description=note, border=True, height="stretch"
-                )
+        display.figures(*figures)
     lines = words.cautions(comparison) + ["Choose one more model to compare."] * (len(comparison.scenario.models) == 1)
     if lines:
         st.info("  \n".join(map(plain, lines)), icon=":material/info:")
@@ -59,6 +54,9 @@ def quality(comparison: Comparison) -> None:
 
 
 def context(comparison: Comparison) -> None:
+    if not comparison.has_loops:
+        st.info("Every model finishes in one turn, so no history is sent again. Give one more turns to see it grow.")
+        return
     display.chart(charts.context_growth(comparison, session.palette()), "Input tokens sent on each turn")
     st.caption("Every turn sends the whole history and the tool results again, so input grows faster than turns do.")
 

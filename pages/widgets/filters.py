@@ -7,25 +7,29 @@ import streamlit as st
 from costlib.ledger import periods, zones
 from costlib.ledger.ledger import Ledger
 from costlib.ledger.selection import Selection
-from costlib.pricing.money import days_name
+from costlib.pricing.money import days_name, plural
 from costlib.reports.table import NO_VALUE, title
-from pages.widgets import session
+from pages.widgets import navigation, session
 from pages.widgets.text import plain
 
 _CUSTOM = "Choose dates"
+_HANDED, _ANOTHER = "handed_month", "another_filter"
 
 
 def selection(ledger: Ledger) -> Selection:
     """Draws the controls side by side in the current container. The ledger must have some usage."""
     period_place = st.container(horizontal=True, width="content", vertical_alignment="bottom")
     active = [name for name in ledger.dimensions if st.session_state.get(_key(name)) or _key(name) in st.query_params]
-    with st.popover(f"Filters ({len(active)})" if active else "Filters", icon=":material/filter_list:", key="filters"):
-        where = _where(ledger, active)
+    menu = st.popover("Filters", icon=":material/filter_list:", key="filters", on_change="rerun")
+    with menu:
+        # Listing a label's values is a query each, so a closed menu holds only the filters in use.
+        where = _where(ledger, _offered(ledger, active) if menu.open else active)
         zone = st.selectbox("Time zone", zones.zone_names(), key="tz", bind="query-params")
     with period_place:
         first, last = _period(ledger, zone)
     if where:
-        st.button("Clear filters", type="tertiary", on_click=_clear, args=(list(where),))
+        label = f"Clear {plural(len(where), 'filter')}"
+        st.button(label, icon=":material/close:", type="tertiary", on_click=_clear, args=(list(where),))
     return Selection(first, last, zone, where)
 
 
@@ -35,6 +39,19 @@ def describe(chosen: Selection) -> str:
         f"{title(name).lower()}: {' or '.join(v or NO_VALUE for v in values)}" for name, values in chosen.where.items()
     )
     return ", ".join([days_name(chosen.first, chosen.last), chosen.zone, *where])
+
+
+def month(names: list[str], first: int = 0) -> str:
+    """The month being closed, which Reconcile and Chargeback share."""
+    if (handed := st.session_state.pop(_HANDED, None)) in names:
+        st.session_state["month"] = handed
+    return st.selectbox("Month", names, first, key="month", bind="query-params", width=170)
+
+
+def open_month(page: str, name: str) -> None:
+    """A page's own first month is not in the URL, so it is handed over."""
+    st.session_state[_HANDED] = name
+    st.switch_page(navigation.script(page))
 
 
 def narrow(dimension: str, value: str | None) -> None:
@@ -56,7 +73,7 @@ def _period(ledger: Ledger, zone: str) -> tuple[date, date]:
     assert whole
     named = periods.named_periods(*whole)
     default = list(named).index(periods.LAST_30_DAYS if session.is_demo() else periods.ALL)
-    name = st.selectbox("Period", [*named, _CUSTOM], default, key="period", bind="query-params", width=180)
+    name = st.selectbox("Period", [*named, _CUSTOM], default, key="period", bind="query-params", width=170)
     if name != _CUSTOM:
         return named[name]
     days = st.date_input(
@@ -65,14 +82,16 @@ def _period(ledger: Ledger, zone: str) -> tuple[date, date]:
     return (days[0], days[-1]) if days else whole
 
 
-def _where(ledger: Ledger, active: list[str]) -> dict[str, list[str | None]]:
-    # Listing a label's values can mean reading every row, so only the first few labels are listed unasked.
-    shown = [name for name in ledger.dimensions if name in active or name in ledger.small_dimensions[:5]]
+def _offered(ledger: Ledger, active: list[str]) -> list[str]:
+    """Listing a label's values can mean reading every row, so only the first few labels are offered unasked."""
+    asked = st.session_state.get(_ANOTHER)
+    return [name for name in ledger.dimensions if name in (*active, *ledger.small_dimensions[:5], asked)]
+
+
+def _where(ledger: Ledger, shown: list[str]) -> dict[str, list[str | None]]:
     place = st.container(width=340)
-    if others := [name for name in ledger.dimensions if name not in shown]:
-        shown += filter(
-            None, [st.selectbox("Another filter", others, None, format_func=title, placeholder="Choose a label")]
-        )
+    if others := [name for name in ledger.dimensions if name not in shown or name == st.session_state.get(_ANOTHER)]:
+        st.selectbox("Another filter", others, None, title, _ANOTHER, placeholder="Choose a label")
     where = {}
     for name in shown:
         values = [NO_VALUE if value is None else value for value in ledger.values(name)]

@@ -8,9 +8,9 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from costlib.planning import credits
 from costlib.planning.images.quotes import VisionModel, average
 from costlib.planning.images.rules import AI_BUILDER
-from costlib.pricing.money import plural, price
+from costlib.pricing.money import plural
 from costlib.readers.flow_outputs import FlowRuns, read_flow_outputs
-from costlib.reports import image_tables
+from costlib.reports import image_credits, image_tables
 from pages.widgets import display, session
 from pages.widgets.image_inputs import MAX_VOLUME, Inputs
 from pages.widgets.text import plain
@@ -34,7 +34,7 @@ def calculator(inputs: Inputs, *, in_view: bool) -> None:
         runs = st.number_input("Runs a month", 1, MAX_VOLUME, 10_000, 1000, key="runs", bind="query-params")
     run = credits.average_run(measured.tokens) if measured.tokens else planned
     with answer:
-        display.answer(image_tables.credit_headline(run, runs))
+        display.answer(image_credits.headline(run, runs))
         if measured.tokens:
             st.caption(f"The average of {plural(measured.tokens.total(), 'measured run')}.")
     if in_view:
@@ -42,15 +42,10 @@ def calculator(inputs: Inputs, *, in_view: bool) -> None:
 
 
 def _by_tier(run: credits.Run, runs: int) -> None:
-    card = credits.rate_card()
     for title, times in (("Per run", 1), ("Per month", runs)):
         st.markdown(f"**{title}**")
-        display.table(image_tables.credit_table(run, times), f"AI Builder credits {title.lower()}")
-    rates = (
-        f"A Copilot Credit is {price(card.dollars_per_copilot_credit)}, pay as you go, and an AI Builder credit "
-        f"{price(card.dollars_per_builder_credit)}."
-    )
-    display.notes([rates, *card.notes, f"Source: {card.source}."])
+        display.table(image_credits.by_tier(run, times), f"AI Builder credits {title.lower()}")
+    display.notes(image_credits.assumptions())
 
 
 def _planned(inputs: Inputs, *, disabled: bool) -> credits.Run:

@@ -9,10 +9,10 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from costlib.planning.images.items import MAX_FILE_MB, Item, read_item, typed_item
 from costlib.planning.images.quotes import Ranked, ranking, vision_models
-from costlib.planning.images.rules import detail_levels
+from costlib.planning.images.rules import detail_levels, rule_for
 from pages.widgets import session
-from pages.widgets.job_fields import level_title
 from pages.widgets.models import pick_model
+from pages.widgets.plan_fields import level_title
 
 EXAMPLE_MODEL = "openai/gpt-4o"
 MAX_VOLUME = 10**12
@@ -44,6 +44,7 @@ def ask() -> Inputs:
         )
         names = _model_names(session.workspace().version())
         model = pick_model("Model", EXAMPLE_MODEL, names, key="image_model", bind="query-params", width=300)
+        model = model or EXAMPLE_MODEL
         detail = st.selectbox(
             "Detail",
             ["auto", *detail_levels()],
@@ -56,17 +57,25 @@ def ask() -> Inputs:
         volume = st.number_input(
             "Items a month", 1, MAX_VOLUME, 10_000, 1000, key="monthly", bind="query-params", width=170
         )
-        with st.popover("Qwen cap"):
-            cap = st.number_input(
-                "Your host's cap on a Qwen image, in tokens", 4, 10**6, None, key="cap", bind="query-params"
-            )
-    return Inputs(_read(files) or [typed_item(size)], files, model or EXAMPLE_MODEL, detail, volume, cap)
+        cap = _cap(model)
+    return Inputs(_read(files) or [typed_item(size)], files, model, detail, volume, cap)
 
 
 def ranked(inputs: Inputs) -> list[Ranked]:
     items = [file.file_id for file in inputs.files] or inputs.items[0].name
     choices = (items, inputs.detail, inputs.cap, inputs.volume)
     return _ranked(session.workspace().version(), datetime.now(UTC).date(), choices, inputs)
+
+
+def _cap(model: str) -> int | None:
+    """Asked of a model whose host sets one. It then stays in sight, since it holds in the ranking too."""
+    rule = rule_for(model, session.book())
+    if not ((rule and rule.takes_cap) or st.session_state.get("cap") or st.query_params.get("cap")):
+        return None
+    hint = "The most tokens that your host lets one Qwen image take."
+    return st.number_input(
+        "Qwen token cap", 4, 10**6, None, key="cap", bind="query-params", help=hint, placeholder="Not known", width=150
+    )
 
 
 def _read(files: Sequence[UploadedFile]) -> list[Item]:

@@ -7,8 +7,8 @@ from costlib.planning.images.quotes import Quote, VisionModel
 from costlib.planning.images.rules import AI_BUILDER
 from costlib.reports import image_charts, image_tables
 from pages.widgets import display
+from pages.widgets.handoffs import to_job
 from pages.widgets.image_inputs import Inputs
-from pages.widgets.job_handoff import to_job
 from pages.widgets.text import plain
 
 

@@ -13,7 +13,7 @@ from costlib.planning.jobs.dataset import count_rows
 from costlib.planning.jobs.optimizer import OptimizerJob
 from costlib.planning.jobs.service import with_service_estimate
 from costlib.planning.jobs.steps import Job
-from pages.widgets.job_handoff import JOBS
+from pages.widgets.handoffs import JOBS
 
 T = TypeVar("T")
 

@@ -8,8 +8,10 @@ from costlib.planning.jobs.steps import Call, Job, Tools
 from costlib.planning.jobs.template import Template
 from costlib.planning.numbers import numbers
 from pages.widgets import job_files
-from pages.widgets.job_fields import Fields, model_input, number_inputs, price_date, tier_input
-from pages.widgets.job_handoff import JOBS
+from pages.widgets.folds import fold
+from pages.widgets.handoffs import JOBS
+from pages.widgets.models import pick_usual_model
+from pages.widgets.plan_fields import Fields, number_inputs, price_date, tier_input
 from pages.widgets.text import plain
 
 
@@ -39,15 +41,10 @@ def template_form(start: Template, key: str) -> Fields:
             # A tier can halve the total, so it is in sight. The optimizer runs on the standard one.
             tiers = {} if optimizer else {layer: _tier(start, layer, key) for layer in start.per_call}
         files = st.container(horizontal=True, vertical_alignment="center")
-        with st.expander("Tokens per call, tool costs and other assumptions", type="compact"):
-            fields["per_call"] = {layer: call | tiers.get(layer, {}) for layer, call in _per_call(start, key).items()}
-            st.markdown("**Calls, tools and prices**")
-            with st.grid(4, min_column_width=170):
-                others = [name for name in numbers(type(start)) if name not in (*start.main, *numbers(Tools))]
-                fields |= number_inputs(start, [*others, *numbers(Tools)], key)
-                fields |= price_date(start.priced_on, key)
-            if st.button("Edit as steps", icon=":material/edit:", help="Change any step, or add your own."):
-                JOBS.replace_with(lambda: as_steps(JOBS.latest))
+        if more := fold("Tokens per call, tool costs and other assumptions", f"{key}:more"):
+            with more:
+                fields |= _assumptions(start, key)
+    fields["per_call"] = {layer: dict(call) | tiers.get(layer, {}) for layer, call in fields["per_call"].items()}
     if optimizer:
         # Its widget is in a tab further down.
         fields["search_models"] = st.session_state.get(f"{key}:search", optimizer.search_models)
@@ -61,7 +58,7 @@ def template_form(start: Template, key: str) -> Fields:
 
 def _model(start: Template, layer: str, key: str) -> str | None:
     lent = isinstance(start, OptimizerJob) and layer == "agent"
-    return model_input(
+    return pick_usual_model(
         f"Model for {start.title_of(layer).lower()}",
         start.models.get(layer),
         f"{key}:model:{layer}",
@@ -74,11 +71,22 @@ def _tier(start: Template, layer: str, key: str) -> Fields:
     return {"tier": tier_input(start.per_call[layer].tier, f"{key}:{layer}", label)}
 
 
+def _assumptions(start: Template, key: str) -> Fields:
+    fields: Fields = {"per_call": _per_call(start, key)}
+    st.markdown("**Calls, tools and prices**")
+    with st.grid(3, min_column_width=150, vertical_alignment="bottom"):
+        others = [name for name in numbers(type(start)) if name not in (*start.main, *numbers(Tools))]
+        fields |= number_inputs(start, [*others, *numbers(Tools)], key) | price_date(start.priced_on, key)
+    if st.button("Edit as steps", icon=":material/edit:", help="Change any step, or add your own."):
+        JOBS.replace_with(lambda: as_steps(JOBS.latest))
+    return fields
+
+
 def _per_call(start: Template, key: str) -> Fields:
     st.caption(plain(start.prompt_note))
     calls = {}
     for layer, call in start.per_call.items():
         st.markdown(f"**{plain(start.title_of(layer))}, per call**")
-        with st.grid(4, min_column_width=170):
+        with st.grid(3, min_column_width=150):
             calls[layer] = dict(call) | number_inputs(call, numbers(Call), f"{key}:{layer}")
     return calls

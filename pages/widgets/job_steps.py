@@ -7,16 +7,17 @@ import streamlit as st
 from costlib.planning.jobs.kinds import job_from
 from costlib.planning.jobs.steps import MAX_STEPS, Call, Step, StepList, Tools
 from costlib.planning.numbers import numbers
-from pages.widgets.job_fields import (
+from pages.widgets.folds import fold
+from pages.widgets.handoffs import JOBS
+from pages.widgets.models import pick_usual_model
+from pages.widgets.plan_fields import (
     Fields,
     attachment_inputs,
     calls_inputs,
-    model_input,
     number_inputs,
     price_date,
     tier_input,
 )
-from pages.widgets.job_handoff import JOBS
 
 _SIZE = ("prompt_tokens", "completion_tokens")
 
@@ -44,13 +45,14 @@ def steps_form(start: StepList, key: str) -> Fields:
 def _step(start: Step, key: str) -> Fields:
     with st.grid(4, min_column_width=150):
         fields: Fields = {"name": st.text_input("Step", start.name, 200, f"{key}:name")}
-        fields["model"] = model_input("Model", start.model, f"{key}:model")
+        fields["model"] = pick_usual_model("Model", start.model, f"{key}:model")
         fields |= number_inputs(start, _SIZE, key)
         fields["calls"] = calls_inputs(start.calls, key)
         fields["tier"] = tier_input(start.tier, key)
-    more = st.expander("PDF pages, images, caching and tools", start.has_items, type="compact")
-    with more, st.grid(4, min_column_width=170):
-        return fields | attachment_inputs(start, key) | number_inputs(start, ("cache_share", *numbers(Tools)), key)
+    if more := fold("PDF pages, images, caching and tools", f"{key}:more", start.has_items):
+        with more, st.grid(4, min_column_width=150, vertical_alignment="bottom"):
+            fields |= attachment_inputs(start, key) | number_inputs(start, ("cache_share", *numbers(Tools)), key)
+    return dict(start) | fields
 
 
 def _next(steps: list[Fields]) -> Fields:

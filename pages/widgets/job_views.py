@@ -1,40 +1,34 @@
-"""The tabs under a job's estimate, and the remedy for a model with no price."""
+"""The tabs under a job's estimate."""
 
-from collections.abc import Iterable
 from decimal import Decimal
 
 import streamlit as st
 
 from costlib.errors import InputError
 from costlib.planning.jobs.engine import Estimate
-from costlib.planning.jobs.measured import read_result, with_measured_sizes
+from costlib.planning.jobs.measured import with_measured_sizes
 from costlib.planning.jobs.optimizer import OptimizerJob
+from costlib.planning.jobs.result_file import read_result
 from costlib.planning.jobs.what_if import fit_budget, model_search, round_budget, sensitivity
-from costlib.pricing.book import UNKNOWN_MODEL
-from costlib.pricing.rate import Rate
 from costlib.readers.usage.optimizer import PROVIDER
 from costlib.reports import charts, job_charts, job_estimate, job_what_if
 from costlib.reports.job_measured import Comparison
-from pages.widgets import display, job_files, own_prices, session
-from pages.widgets.job_handoff import JOBS
+from pages.widgets import display, job_files, session
+from pages.widgets.handoffs import JOBS
 from pages.widgets.models import model_names
 from pages.widgets.text import plain
+from pages.widgets.unknown_models import price_unknown
 
 _RESULT = "job:result"
-
-
-def price_unknown(rates: Iterable[tuple[str | None, Rate]], key: str, provider: str | None = None) -> None:
-    for model in dict.fromkeys(model for model, rate in rates if model and UNKNOWN_MODEL in rate.notes):
-        with st.expander(plain(f"Give {model} a price"), icon=":material/sell:"):
-            own_prices.alias_form(f"{key}:{model}", model, provider)
-            st.caption("Or give its rates:")
-            own_prices.rate_form(f"{key}:{model}", model)
 
 
 def breakdown(result: Estimate) -> None:
     if result.cost("high"):
         display.chart(job_charts.cost_by_layer(result, session.palette()), "Cost by layer, from Minimum to Maximum")
     display.table(job_estimate.breakdown(result), "Cost by layer")
+
+
+def workings(result: Estimate) -> None:
     st.caption("Each layer costs its calls times the tokens of one call, in and out, at these rates.")
     display.table(job_estimate.workings(result), "Calls and rates")
 

@@ -1,17 +1,15 @@
-"""What the policy's forms share: choosing what to edit, saving it, and the policy as a file."""
+"""What the policy's forms share: choosing what to edit, and saving it."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Generic, TypeVar
 
 import streamlit as st
 
 from costlib.control.policy import stored
 from costlib.control.policy.document import Policy
-from costlib.documents import from_yaml, to_yaml
 from costlib.errors import InputError
-from pages.widgets import display, session
+from pages.widgets import session
 from pages.widgets.text import plain
 
 T = TypeVar("T")
@@ -27,10 +25,6 @@ def save(edit: Callable[[Policy], Policy], form: str | None = None) -> None:
     if form:
         st.session_state[f"{form}:round"] = _round(form) + 1
     st.rerun()
-
-
-def share(percentage: float | None) -> Decimal | None:
-    return None if percentage is None else Decimal(str(percentage)) / 100
 
 
 @dataclass(frozen=True)
@@ -68,19 +62,6 @@ def form(noun: str, items: Mapping[str, T]) -> Form[T]:
         label, new = f"Add or change a {noun}", f"A new {noun}"
         chosen = st.selectbox(label, list(items), None, key=key, on_change=keep, placeholder=new, width=460)
     return Form(noun, state.get(f"{noun}:old") if chosen else None, f"{key}:{chosen}")
-
-
-def as_file(policy: Policy) -> None:
-    text = to_yaml(policy)
-    st.caption("`costlib budgets` and `costlib report` take this file as `--policy`.")
-    display.download("Download the policy", lambda: text, "policy.yaml")
-    st.code(text, language="yaml", height=320)
-    label = "Open a policy file. It replaces the groups, pools and chargeback terms, and adds its rates to yours."
-    file = st.file_uploader(label, key=f"file:{_round('file')}", max_upload_size=2, disabled=not session.can_edit())
-    if file and st.button("Replace the policy", type="primary", disabled=not session.can_edit()):
-        stored.adopt(session.workspace(), from_yaml(Policy, file.getvalue(), file.name))
-        st.session_state["file:round"] = _round("file") + 1
-        st.rerun()
 
 
 def _round(name: str) -> int:

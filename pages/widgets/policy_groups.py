@@ -1,12 +1,11 @@
-"""The rules that make groups: what each captures, a form for them, and who is left to assign."""
+"""The rules that make groups: what each captures, and a form for them."""
 
 from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
-from costlib.control import groups_bills, groups_review
-from costlib.control.groups import GROUP, stand_ins
+from costlib.control.groups import bills, review, stand_ins
 from costlib.control.policy import edits
 from costlib.control.policy.document import Policy, Rule
 from costlib.documents import validate
@@ -15,30 +14,29 @@ from costlib.ledger.ledger import Ledger
 from costlib.pricing.money import count, money
 from costlib.reports import budget_tables, chargeback_tables
 from costlib.reports.table import NO_VALUE, title
-from pages.widgets import chargeback_bills, display, policy_editing, session
+from pages.widgets import chargeback_bills, display, policy_editing, policy_unmatched
 from pages.widgets.text import plain
-
-LARGEST = 6
 
 
 def editor(ledger: Ledger, policy: Policy) -> None:
     """`ledger` is without the policy's groups, since a rule may match a label that is itself called “group”."""
+    if ledger.lines:
+        policy_unmatched.spenders(ledger, policy)
+    st.subheader("Rules", anchor=False)
     if policy.rules:
         st.caption(
             "The first rule that matches gives a request, or a line of a bill, its group. Figures are for all months."
         )
         matched = chargeback_bills.billed(policy).matched
-        table = budget_tables.captures(groups_review.captures(ledger, policy, [line.rule for line in matched]))
+        table = budget_tables.captures(review.captures(ledger, policy, [line.rule for line in matched]))
         display.table(chargeback_tables.with_billed(table, policy.rules, matched), "Rules")
     with st.container(border=True):
         _rule_form(ledger, policy)
-    if ledger.lines:
-        _unmatched(ledger, policy)
 
 
 def _rule_form(ledger: Ledger, policy: Policy) -> None:
     form = policy_editing.form("rule", {f"{r.group}: {budget_tables.matching(r)}": r for r in policy.rules})
-    old = form.old.match if form.old else {groups_review.owner_label(ledger) if ledger.lines else "account": ()}
+    old = form.old.match if form.old else {review.owner_label(ledger) if ledger.lines else "account": ()}
     with st.container(horizontal=True):
         group = st.text_input("Group name", form.old.group if form.old else "", key=f"{form.key}:group", width=240)
         fields = st.multiselect(
@@ -65,7 +63,7 @@ def _rule_form(ledger: Ledger, policy: Policy) -> None:
 
 def _values(ledger: Ledger, field: str, old: tuple[str | None, ...], key: str) -> list[str | None]:
     given = [value or NO_VALUE for value in old]
-    known = [value or NO_VALUE for value in groups_review.values(ledger, field)]
+    known = [value or NO_VALUE for value in review.values(ledger, field)]
     chosen = st.multiselect(
         plain(f"{title(field)} is"),
         list(dict.fromkeys(given + known + chargeback_bills.values(field))),
@@ -83,36 +81,9 @@ def _preview(ledger: Ledger, policy: Policy, old: Rule | None, rule: Callable[[]
         draft = edits.set_rule(policy, old, new)
     except InputError:
         return  # Saving says what is missing.
-    capture = groups_review.captures(ledger, draft)[draft.rules.index(new)]
+    capture = review.captures(ledger, draft)[draft.rules.index(new)]
     usage = capture.usage
     took = f"This rule captures {count(usage.tokens, compact=True)} tokens: {money(usage.cost)}." if usage else ""
-    billed = groups_bills.amounts(line for line in chargeback_bills.billed(draft).matched if line.rule == new)
+    billed = bills.amounts(line for line in chargeback_bills.billed(draft).matched if line.rule == new)
     on_bills = billed and f"It matches {billed} on the bills."
     st.caption(plain(f"{took} {on_bills}".strip() or capture.fault or ""))
-
-
-def _unmatched(ledger: Ledger, policy: Policy) -> None:
-    if not groups_review.unmatched(ledger, policy, "model"):
-        st.success("Every request has a group.", icon=":material/check:")
-        return
-    st.subheader("Largest unmatched spenders", anchor=False)
-    fields = [name for name in ledger.dimensions if name != GROUP]
-    first = fields.index(groups_review.owner_label(ledger, policy))
-    by = st.selectbox("List them by", fields, first, title, width=240)
-    for row in groups_review.unmatched(ledger, policy, by)[:LARGEST]:
-        value, key = row.key[by], f"assign:{by}:{row.key[by]}"
-        name = value or f"No {title(by).lower()}"
-        with st.container(horizontal=True, vertical_alignment="center"):
-            size = f"{money(row.cost)}, {count(row.tokens, compact=True)} tokens"
-            st.markdown(f"**{plain(name)}**: {plain(size)}", width=380)
-            group = st.selectbox(
-                plain(f"Group for {name}"),
-                list(dict.fromkeys([value or "other", *policy.groups])),
-                key=f"{key}:group",
-                accept_new_options=True,
-                label_visibility="collapsed",
-                width=220,
-            )
-            clicked = st.button("Assign", key, disabled=not session.can_edit())
-        if clicked:
-            policy_editing.save(partial(edits.assign, field=by, value=value, group=group or ""))

@@ -11,14 +11,14 @@ from costlib.errors import InputError
 from costlib.ledger import zones
 from costlib.ledger.ledger import Ledger
 from costlib.reports import budget_tables
-from pages.widgets import display, policy_editing
+from pages.widgets import display, inputs, policy_editing
 
 _TOKENS, _DOLLARS = "Tokens", "US dollars"
 
 
 def editor(ledger: Ledger, policy: Policy) -> None:
     if not policy.rules:
-        st.info("A pool covers one or more groups. Make a group first.")
+        st.info("A pool covers one or more groups. Make one on the Groups tab.")
         return
     if policy.pools:
         display.table(budget_tables.pool_settings(policy.pools), "Pool settings")
@@ -28,15 +28,16 @@ def editor(ledger: Ledger, policy: Policy) -> None:
             name="new", groups=("none",), max_tokens=10**6, reset="daily", alert_threshold=Decimal("0.8")
         )
         with st.container(horizontal=True):
-            name = st.text_input("Pool name", old.name if form.old else "", key=f"{form.key}:name", width=240)
             chosen = [group for group in old.groups if form.old and group in policy.groups]
             groups = st.multiselect("Groups", policy.groups, chosen, key=f"{form.key}:groups")
+            given, usual = old.name if form.old else "", ", ".join(groups)
+            name = st.text_input("Pool name", given, key=f"{form.key}:name", placeholder=usual, width=240)
         fields = _budget(old, form.key) | _details(ledger, old, form.key)
 
         def pool() -> Pool:
-            if not (name.strip() and groups and (fields.get("max_tokens") or fields.get("max_cost"))):
-                raise InputError("give the pool a name, at least one group and a maximum")
-            return validate(Pool, {"name": name, "groups": groups, **fields})
+            if not (groups and (fields.get("max_tokens") or fields.get("max_cost"))):
+                raise InputError("give the pool at least one group and a maximum")
+            return validate(Pool, {"name": name.strip() or usual, "groups": groups, **fields})
 
         form.buttons(edits.set_pool, pool)
 
@@ -64,16 +65,8 @@ def _budget(old: Pool, key: str) -> dict[str, object]:
 def _details(ledger: Ledger, old: Pool, key: str) -> dict[str, object]:
     zone_names = zones.zone_names()
     with st.grid(3, min_column_width=200):
-        threshold = st.number_input(
-            "Alert at, % of the maximum",
-            0.0,
-            100.0,
-            float(old.alert_threshold * 100) if old.alert_threshold else None,
-            5.0,
-            "%g",
-            key=f"{key}:alert",
-            placeholder="Only at 100%",
-        )
+        label = "Alert at, % of the maximum"
+        threshold = inputs.share(label, old.alert_threshold, key=f"{key}:alert", placeholder="Only at 100%")
         zone = st.selectbox(
             "Time zone of the reset",
             [None, *zone_names],
@@ -90,4 +83,4 @@ def _details(ledger: Ledger, old: Pool, key: str) -> dict[str, object]:
             placeholder="All models",
             help="Usage of other models is never blocked, and is listed as “undefined”.",
         )
-    return {"alert_threshold": policy_editing.share(threshold or None), "time_zone": zone, "models": models}
+    return {"alert_threshold": threshold or None, "time_zone": zone, "models": models}

@@ -9,34 +9,57 @@ from costlib.control.groups import GROUP
 from costlib.control.policy import edits
 from costlib.control.policy.document import Policy, Pool
 from costlib.control.replay.outcome import Fit, Outcome
-from costlib.control.replay.run import Replay, pool_notices, replay
+from costlib.control.replay.run import NOT_LIVE, Replay, pool_notices, replay
 from costlib.ledger.ledger import Ledger
-from costlib.pricing.money import percent
+from costlib.pricing.money import count, money, percent
 from costlib.reports import budget_charts, budget_tables
 from costlib.reports.table import title
-from pages.widgets import display, policy_editing, session
+from pages.widgets import display, inputs, policy_editing, session
+from pages.widgets.display import Figure
+from pages.widgets.folds import fold
 from pages.widgets.text import plain
 
+# Up to here a replay is quick enough to follow every edit.
+LIVE_ROWS = 500_000
 
-def replayed(ledger: Ledger, policy: Policy) -> Replay:
-    who = _who(ledger)
-    return _replay(ledger.workspace.version(), policy.model_dump_json(include={"rules", "pools"}), who, ledger, policy)
+
+def replayed(ledger: Ledger, policy: Policy, *, is_asked_for: bool) -> Replay:
+    """A large ledger takes seconds to replay, so while the policy is edited the result has its groups and no pools."""
+    if not (policy.pools and (is_asked_for or sum(entry.rows for entry in ledger.store.parts.imports) <= LIVE_ROWS)):
+        return replay(ledger, policy.model_copy(update={"pools": ()}))
+    written = policy.model_dump_json(include={"rules", "pools"})
+    return _replay(ledger.workspace.version(), written, _who(ledger), ledger, policy)
+
+
+def summary(ledger: Ledger, policy: Policy, result: Replay) -> None:
+    display.answer(budget_tables.headline(result) if result.pools else budget_tables.unreplayed_headline(policy))
+    st.caption(NOT_LIVE if result.pools else budget_tables.TERMS)
+    if result.pools:
+        shown = budget_tables.figures(result)
+    else:
+        shown = [Figure("Cost", money(ledger.total().cost, compact=True)), Figure("Groups", count(len(policy.groups)))]
+    unmatched = money(result.unmatched_cost, compact=True)
+    display.figures(*shown, Figure("Unmatched spend", unmatched, help="Usage that no rule gives to a group."))
 
 
 def show(ledger: Ledger, result: Replay) -> None:
+    if not result.pools:
+        st.info("There is nothing to replay yet. Make groups, then put them in a pool with a limit.")
+        return
     for outcome in result.pools:
         _fit(outcome)
     charted = {outcome.name: outcome for outcome in result.pools if outcome.periods}
     if charted:
         _pool(result, charted)
     display.table(budget_tables.pools(result.pools), "Pools")
-    if blocked := result.blocked:
-        st.subheader("Who would have been blocked", anchor=False)
-        st.selectbox("By", list(dict.fromkeys([GROUP, *ledger.dimensions])), format_func=title, key="who", width=240)
-        display.table(budget_tables.blocked(_who(ledger), blocked), "Blocked requests")
-    if alerts := result.alerts:
-        st.subheader("Alert log", anchor=False)
-        display.table(budget_tables.alerts(alerts), "Alerts")
+    if result.blocked and (more := fold("Who would have been blocked", "blocked", type="default")):
+        with more:
+            dimensions = list(dict.fromkeys([GROUP, *ledger.dimensions]))
+            st.selectbox("By", dimensions, format_func=title, key="who", width=240)
+            display.table(budget_tables.blocked(_who(ledger), result.blocked), "Blocked requests")
+    if result.alerts and (more := fold("Alert log", "alert_log", type="default")):
+        with more:
+            display.table(budget_tables.alerts(result.alerts), "Alerts")
 
 
 def _who(ledger: Ledger) -> str:
@@ -52,26 +75,27 @@ def _fit(outcome: Outcome) -> None:
 
 
 def _pool(result: Replay, charted: dict[str, Outcome]) -> None:
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         outcome = charted[st.selectbox("Pool", list(charted), width=260)]
         run, pool = result.replays[outcome.name], result.replays[outcome.name].pool
         periods = {budget_tables.period_name(pool, period): period for period in outcome.periods}
-        name = st.selectbox("Burn-down of", list(periods), outcome.periods.index(outcome.busiest), width=260)
-    with st.grid(2, min_column_width=340):
-        with st.container():
-            st.caption(plain(f"Use against the limit of {budget_tables.limit(pool)}"))
-            display.chart(budget_charts.use_by_period(pool, outcome.periods), f"Use of {pool.name} in each period")
-        with st.container():
-            st.caption(plain(f"Burn-down of {name}, in {pool.zone} time"))
-            display.chart(budget_charts.burn_down(pool, run.burn_down(periods[name])), f"Burn-down of {pool.name}")
+        name = None
+        if st.toggle("Show a period's burn-down", key="burn_down"):
+            name = st.selectbox("Burn-down of", list(periods), outcome.periods.index(outcome.busiest), width=260)
+    if name:
+        st.caption(plain(f"Burn-down of {name}, in {pool.zone} time"))
+        display.chart(budget_charts.burn_down(pool, run.burn_down(periods[name])), f"Burn-down of {pool.name}")
+    else:
+        st.caption(plain(f"Use against the limit of {budget_tables.limit(pool)}"))
+        display.chart(budget_charts.use_by_period(pool, outcome.periods), f"Use of {pool.name} in each period")
     _recommendation(result, pool, outcome.fit)
 
 
 def _recommendation(result: Replay, pool: Pool, fit: Fit) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         label = "Block at most, % of requests"
-        typed = st.number_input(label, 0.0, 100.0, 1.0, 0.5, "%g", width=200) if fit is Fit.REQUESTS else None
-        share = policy_editing.share(typed) or Decimal(0)
+        typed = inputs.share(label, Decimal("0.01"), step=0.5, width=200) if fit is Fit.REQUESTS else None
+        share = typed or Decimal(0)
         if size := result.recommended_limit(pool.name, share):
             blocks = f"at most {percent(share)} of its requests" if share else "nothing"
             st.markdown(

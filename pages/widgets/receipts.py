@@ -8,7 +8,7 @@ from costlib.ledger.importing import rejects
 from costlib.ledger.manifest import Attribution, Import
 from costlib.ledger.receipts import Receipt
 from costlib.pricing.money import count, plural
-from costlib.reports import usage_tables
+from costlib.reports import import_tables
 from pages.widgets import display, session
 from pages.widgets.models import pick_model, pick_provider
 from pages.widgets.text import plain
@@ -17,62 +17,70 @@ from pages.widgets.text import plain
 def card(receipt: Receipt) -> None:
     entry, workspace = receipt.entry, session.workspace()
     files = f" in {plural(entry.files, 'file')}" if entry.files > 1 else ""
-    with st.card(plain(entry.name), caption=plain(f"{entry.format}{files} · {receipt.period}"), height="content"):
-        rows = {
-            "kept": receipt.kept,
-            "duplicate": receipt.duplicate,
-            "not usage" if entry.kind == "usage" else "passed over": entry.skipped,
-            "rejected": entry.rejected,
-        }
-        rare = {"replaced by a fuller export": receipt.replaced, "held out": receipt.held + receipt.set_aside}
-        rows |= {outcome: size for outcome, size in rare.items() if size}
-        st.markdown(" · ".join(f"**{count(size)}** {outcome}" for outcome, size in rows.items()))
-        display.notes(entry.notices)
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            _attribution(receipt)
+    facts = " · ".join([f"{entry.format}{files}", receipt.period, *import_tables.attribution(receipt)])
+    rows = " · ".join(f"**{count(size)}** {outcome}" for outcome, size in import_tables.outcomes(receipt).items())
+    with st.card(plain(entry.name), caption=plain(facts), height="content"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(rows, width="stretch")
             if entry.rejected:
                 display.download(
                     "Rejected lines",
-                    lambda: usage_tables.rejects(rejects(workspace, entry)).to_csv(),
+                    lambda: import_tables.rejects(rejects(workspace, entry)).to_csv(),
                     f"{entry.name}-rejects.csv",
                     key=f"rejects:{entry.id}",
                 )
+            if entry.kind != "runs":
+                with st.popover(
+                    "Edit", icon=":material/edit:", disabled=not session.can_edit(), key=f"edit:{entry.id}"
+                ):
+                    _attribution(receipt)
             with st.popover(
                 "Remove", icon=":material/delete:", disabled=not session.can_edit(), key=f"menu:{entry.id}"
             ):
-                st.caption("Its rows leave every total. Your own file is not touched.")
-                if st.button(
-                    "Remove this import", f"remove:{entry.id}", type="primary", disabled=not session.can_edit()
-                ):
-                    workspace.change(lambda manifest: manifest.without(entry.id))
-                    st.rerun()
+                _removal(entry)
+        display.notes(entry.notices)
+
+
+def model_form(entry: Import) -> None:
+    """Names the model of the rows that have none."""
+    with st.form(f"model of:{entry.id}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        model = pick_model("The model that it ran on")
+        submitted = st.form_submit_button("Save model", disabled=not session.can_edit())
+    if submitted and model:
+        _save(entry, "model", model)
+        st.rerun()
+
+
+def _removal(entry: Import) -> None:
+    st.caption("Its rows leave every total. Your own file is not touched.")
+    if st.button("Remove this import", f"remove:{entry.id}", type="primary", disabled=not session.can_edit()):
+        session.workspace().change(lambda manifest: manifest.without(entry.id))
+        st.rerun()
 
 
 def _attribution(receipt: Receipt) -> None:
     entry, given = receipt.entry, receipt.entry.attribution
 
     def control(field: str) -> dict[str, Any]:
-        key = f"{field}:{entry.id}"
-        st.session_state[key] = getattr(given, field)
-        return {"key": key, "on_change": _save, "args": (entry, field, key), "disabled": not session.can_edit()}
+        key, state = f"{field}:{entry.id}", st.session_state
+        state[key] = getattr(given, field)
+        saving = {"on_change": lambda: _save(entry, field, state[key]), "disabled": not session.can_edit()}
+        return {"key": key, "width": 320, **saving}
 
     named = sorted({other.attribution.account or "" for other in session.workspace().manifest().imports} - {""})
     default = f"Default ({', '.join(receipt.accounts)})" if receipt.accounts else "Default"
-    if entry.kind != "runs":
-        st.selectbox(
-            "Account", named, None, placeholder=default, accept_new_options=True, width=220, **control("account")
-        )
+    hint = "Files of different accounts never count as overlapping. Type a name to add one."
+    st.selectbox("Account", named, None, placeholder=default, accept_new_options=True, help=hint, **control("account"))
     if entry.kind != "usage":
         return
     if given.provider or receipt.lacks_provider:
         assumed = f"Assumed: {', '.join(receipt.assumed_providers)}" if receipt.assumed_providers else "Not stated"
-        pick_provider("Provider", placeholder=assumed, width=220, **control("provider"))
+        pick_provider("Provider", placeholder=assumed, **control("provider"))
     if given.model or receipt.lacks_model:
-        known = [given.model] if given.model else []
-        pick_model("Model", first=known, placeholder="Not stated", width=280, **control("model"))
-    st.checkbox("Provisioned", help="Reserved capacity, which is not billed by the token.", **control("provisioned"))
+        pick_model("Model", first=[given.model] if given.model else [], placeholder="Not stated", **control("model"))
+    st.checkbox("Provisioned: reserved capacity, not billed by the token", **control("provisioned"))
 
 
-def _save(entry: Import, field: str, key: str) -> None:
-    attribution = Attribution.model_validate(entry.attribution.model_dump() | {field: st.session_state[key]})
+def _save(entry: Import, field: str, value: object) -> None:
+    attribution = Attribution.model_validate(entry.attribution.model_dump() | {field: value})
     session.workspace().change(lambda manifest: manifest.attributing(entry.id, attribution))

@@ -12,6 +12,7 @@ from costlib.outcomes.agents import Agent
 from costlib.outcomes.plan import PLAN, PROCESS, AgentPlan, Baseline, Plan, Thresholds
 from costlib.reports.table import title
 from pages.widgets import session
+from pages.widgets.number_box import number_box
 from pages.widgets.text import plain
 
 # A label that ends in (%) is of a share.
@@ -98,7 +99,7 @@ def baseline(agent: Agent) -> None:
             if agent.control:
                 fields["source"] = _choice("Compare with", _SOURCES, given.source, key)
             fields["recalled"] = _timing(given, "The figures below were", key)
-        kpi = agent.kpi and {"kpi": f"{plain(agent.kpi.title)}{' (%)' * (agent.kpi.unit == 'rate')}"}
+        kpi = agent.kpi and {"kpi": f"{agent.kpi.title}{' (%)' * (agent.kpi.unit == 'rate')}"}
         fields |= _numbers(given, _TYPED | (kpi or {}), key)
         _submit("Save the baseline", lambda now: _for(now, agent, {"baseline": dict(given) | fields}))
 
@@ -152,18 +153,14 @@ def _timing(given: Baseline, label: str, key: str) -> Any:
     return _choice(label, _TIMINGS, given.recalled or given == Baseline(), key)
 
 
-def _numbers(given: Document, labels: Mapping[str, str], key: str) -> dict[str, Decimal | None]:
+def _numbers(given: Document, labels: Mapping[str, str], key: str) -> dict[str, Any]:
     with st.grid(4, min_column_width=200):
         return {name: _number(given, name, label, key) for name, label in labels.items()}
 
 
-def _number(given: Document, name: str, label: str, key: str, help: str | None = None) -> Decimal | None:
-    scale, value = 100 if label.endswith("(%)") else 1, getattr(given, name)
-    st.session_state.setdefault(f"{key}:{name}", None if value is None else float(value * scale))
-    typed = st.number_input(
-        label, value=None, step=1.0, format="%.12g", key=f"{key}:{name}", help=help, placeholder=_IF_BLANK.get(name)
-    )
-    return None if typed is None else Decimal(str(typed)).normalize() / scale
+def _number(given: Document, name: str, label: str, key: str, help: str | None = None) -> Decimal | int | None:
+    options: dict[str, Any] = {"percent": label.endswith("(%)"), "help": help, "placeholder": _IF_BLANK.get(name)}
+    return number_box(label, getattr(given, name), f"{key}:{name}", optional=True, **options)
 
 
 def _edited(plan: Plan, fields: Mapping[str, Any]) -> Plan:

@@ -5,7 +5,6 @@ from typing import Any
 import streamlit as st
 
 from costlib.outcomes.agents import Agent
-from costlib.outcomes.fleet import Fleet
 from costlib.outcomes.scorecard import Light, Scorecard, Verdict
 from costlib.reports import roi_summary
 from pages.widgets import display
@@ -24,13 +23,6 @@ _LIGHTS: dict[Light, dict[str, Any]] = {
     Light.RED: {"color": "red", "icon": ":material/cancel:"},
     Light.GREY: {"color": "gray", "icon": ":material/help:"},
 }
-
-
-def figures(subject: Agent | Fleet) -> None:
-    with st.grid(4, min_column_width=150):
-        for figure in roi_summary.figures(subject):
-            note = plain(figure.note)
-            st.metric(figure.label, plain(figure.value), note, "off", delta_arrow="off", border=True, height="stretch")
 
 
 def verdict(card: Scorecard) -> None:

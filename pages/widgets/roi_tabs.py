@@ -8,9 +8,8 @@ from costlib.documents import to_yaml
 from costlib.outcomes import gaps, reviews, templates
 from costlib.outcomes.agents import Agent
 from costlib.outcomes.fleet import Fleet
-from costlib.reports import roi_charts, roi_tables
+from costlib.reports import roi_charts, roi_summary, roi_tables
 from pages.widgets import display, roi_forms, session, upload
-from pages.widgets.text import plain
 
 _BREAKDOWNS = {
     "variant": "Variant",
@@ -36,20 +35,12 @@ def cost(fleet: Fleet, subject: Agent | Fleet) -> None:
 
 
 def experiment(fleet: Fleet, agent: Agent) -> None:
-    trial = agent.experiment
-    if not trial.differences:
+    if not agent.experiment.differences:
         st.info("There is nothing to compare with. Import a control arm's runs, or fill in the Baseline tab.")
         return
-    results = ", ".join(f"{dimension.lower()} is {result}" for dimension, result in trial.dimensions.items())
-    st.markdown(f"**{trial.result.capitalize()}.** {plain(results.capitalize())}.")
+    display.answer(roi_summary.experiment_result(agent))
     display.table(roi_tables.experiment(agent), "Experiment")
-    unit = "Whole units of randomisation are resampled." if trial.resampled else "Each run is taken as independent."
-    typed = " Typed figures are taken as exact." if trial.uses_typed else ""
-    st.caption(
-        f"The baseline is {agent.baseline_source}. {unit}{typed} "
-        "The fall in human time is the time recovered. "
-        "More runs are for both arms together, to confirm a difference of the size seen four times in five."
-    )
+    display.notes(roi_summary.experiment_notes(agent))
 
 
 def benefit(fleet: Fleet, subject: Agent | Fleet) -> None:

@@ -1,4 +1,6 @@
-"""The savings of the usage in view, found once and shown as cards."""
+"""The savings of the usage in view, found once and shown as cards and a table."""
+
+from collections.abc import Callable
 
 import streamlit as st
 
@@ -6,19 +8,42 @@ from costlib.control.savings.ranking import Saving, Savings, find_savings
 from costlib.ledger.ledger import Ledger
 from costlib.ledger.selection import Selection
 from costlib.pricing.money import money
-from pages.widgets import savings_what_if, session
+from costlib.reports import savings_charts, savings_tables
+from pages.widgets import display, savings_what_if, session
+from pages.widgets.folds import fold
+from pages.widgets.grid import RowAction
 from pages.widgets.text import plain
 
 CARDS = 12
+FIRST_CARDS = 4
 
 
 def found(ledger: Ledger, selection: Selection, label: str) -> Savings | None:
     return _found((session.workspace().version(), repr(session.policy()), repr(selection)), label, ledger, selection)
 
 
-def cards(savings: list[Saving]) -> None:
+def views(savings: Savings) -> dict[str, Callable[[], None]]:
+    """The tabs that list the savings, if there are any."""
+    ranked = savings.ranked
+    action = RowAction("Try it", lambda row: savings_what_if.take(ranked[row]), place=4)
+    listing = {
+        "Largest savings": lambda: _largest(ranked[:CARDS]),
+        "All savings": lambda: display.table(savings_tables.ranked(savings), "Savings", action),
+    }
+    return listing if ranked else {}
+
+
+def _largest(savings: list[Saving]) -> None:
+    display.chart(savings_charts.largest(savings), "The largest savings a month")
+    _cards(savings[:FIRST_CARDS], 1)
+    if (rest := savings[FIRST_CARDS:]) and (more := fold(f"The next {len(rest)}", "more_savings", type="default")):
+        with more:
+            _cards(rest, FIRST_CARDS + 1)
+
+
+def _cards(savings: list[Saving], first_rank: int) -> None:
     with st.grid(2, min_column_width=340):
-        for rank, saving in enumerate(savings, 1):
+        for rank, saving in enumerate(savings, first_rank):
             with st.container(border=True, height="stretch"):
                 _card(rank, saving)
 

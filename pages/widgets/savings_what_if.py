@@ -6,15 +6,15 @@ from typing import Any
 
 import streamlit as st
 
+from costlib.control.savings.change import Change
 from costlib.control.savings.ranking import Saving, Savings
+from costlib.control.savings.what_if import caveats, left_out, what_if
 from costlib.control.savings.window import covered
-from costlib.control.what_if import Change, caveats, left_out, what_if
 from costlib.ledger.ledger import Ledger
 from costlib.ledger.selection import Selection
 from costlib.pricing.corrections import STANDARD, corrections
 from costlib.reports import savings_tables
-from pages.widgets import display, filters, models
-from pages.widgets.display import Figure
+from pages.widgets import display, filters, inputs, models
 from pages.widgets.text import plain
 
 TABS_KEY, TAB = "savings_view", "What if"
@@ -35,20 +35,22 @@ def show(ledger: Ledger, selection: Selection, found: Savings) -> None:
     if taken:
         selection = taken.selection
         _set(taken.lead.change, unless=[*st.session_state, *st.query_params])
+    answer = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(plain(f"{f'{taken.lead.kind}: ' if taken else ''}{filters.describe(selection)}."))
+        st.caption(plain(f"{f'{taken.lead.kind}: ' if taken else ''}{filters.describe(selection)}."), width="stretch")
         st.button("Start again", type="tertiary", icon=":material/restart_alt:", on_click=_reset)
     change = _controls(
         is_open=any(_key(field) in st.query_params or st.session_state.get(_key(field)) for field in _MORE)
     )
     if change == Change():
-        st.info("Choose another model, tier or cache rate to see what this usage would have cost.")
+        answer.info("Choose another model, tier or cache rate to see what this usage would have cost.")
         return
     result = what_if(ledger, selection, change)
-    display.answer(savings_tables.what_if_headline(result))
+    with answer:
+        display.answer(savings_tables.what_if_headline(result))
     window = taken.window if taken else covered(ledger, selection)
     if result.saving is not None and window:
-        display.figures(*(Figure(*pair) for pair in savings_tables.what_if_figures(result, window).items()))
+        display.figures(*savings_tables.what_if_figures(result, window))
     if result.rows:
         display.table(savings_tables.what_if_rows(result), "What if")
     same_tokens = [savings_tables.SAME_TOKENS] if change.model else []
@@ -62,7 +64,7 @@ def _controls(*, is_open: bool) -> Change:
         tier = st.selectbox("Service tier", tiers, None, str.capitalize, placeholder=_AS_IT_RAN, **_bound("tier"))
         read = _share("Input read from cache (%)", "cache_read")
         written = _share("Input written to cache (%)", "cache_written")
-    with st.expander("More changes", expanded=is_open), st.grid(4, min_column_width=200):
+    with st.expander("More changes", expanded=is_open), st.grid(4, min_column_width=200, vertical_alignment="bottom"):
         reasoning = _share("Reasoning kept (%)", "reasoning_kept")
         requests = _share("Requests kept (%)", "requests_kept")
         short = st.checkbox("No long-context surcharge", **_bound("short_prompts"))
@@ -82,8 +84,7 @@ def _controls(*, is_open: bool) -> Change:
 
 
 def _share(label: str, field: str) -> Decimal | None:
-    typed = st.number_input(label, 0.0, 100.0, None, 5.0, "%.1f", placeholder=_AS_IT_RAN, **_bound(field))
-    return None if typed is None else Decimal(str(typed)).scaleb(-2)
+    return inputs.share(label, format="%.1f", placeholder=_AS_IT_RAN, **_bound(field))
 
 
 def _key(field: str) -> str:
@@ -97,7 +98,7 @@ def _bound(field: str) -> dict[str, Any]:
 def _set(change: Change, unless: Container[object] = ()) -> None:
     for field, value in change:
         if _key(field) not in unless:
-            st.session_state[_key(field)] = float(value.scaleb(2)) if isinstance(value, Decimal) else value
+            st.session_state[_key(field)] = inputs.percentage(value) if isinstance(value, Decimal) else value
 
 
 def _reset() -> None:

@@ -6,14 +6,14 @@ from typing import Generic, TypeVar
 
 import streamlit as st
 
-from costlib.documents import Document, from_link, to_link, to_yaml
+from costlib.documents import from_link, to_yaml
 from costlib.errors import InputError
-from pages.widgets import display, navigation, session
+from costlib.planning.comparison.scenario import Scenario
+from costlib.planning.jobs.steps import Job
+from pages.widgets import display, navigation, scenario_links, session
 from pages.widgets.text import plain
 
-D = TypeVar("D", bound=Document)
-# Proxies commonly refuse a request line over 8 KB.
-MAX_LINK_CHARACTERS = 7_000
+D = TypeVar("D", bound=Job | Scenario)
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,14 @@ class Scenarios(Generic[D]):
         """What the form starts from, and a prefix for its widgets' keys that changes when another is opened."""
         state = st.session_state
         if f"{self.kind}:start" not in state:
-            self.open(self._linked() or example())
+            linked = self._linked()
+            self.open(linked or example())
+            state[f"{self.kind}:link"] = linked and (linked, st.query_params.get(scenario_links.PRICES, ""))
         elif state["arrived"]:
             # Streamlit dropped the widgets on a change of page, so the form starts again from its last values.
             self.open(self.latest)
+        if link := state.get(f"{self.kind}:link"):
+            scenario_links.warn_of_other_prices(link[0], link[1], self.latest)
         return state[f"{self.kind}:start"], f"{self.kind}:{state[f'{self.kind}:round']}"
 
     def open(self, scenario: D) -> None:
@@ -79,7 +83,7 @@ class Scenarios(Generic[D]):
         with st.popover("Save, open or share", icon=":material/bookmark:", key=key), st.container(width=440):
             if scenario is not None:
                 state[f"{self.kind}:latest"] = scenario
-                self._sharing(scenario)
+                scenario_links.share(self.kind, scenario)
                 display.download("Download YAML", lambda: to_yaml(scenario), f"{self.kind}.yaml")
             self._saving(scenario, key)
             self._opening(key)
@@ -112,17 +116,6 @@ class Scenarios(Generic[D]):
                 self.replace_with(lambda: self.parse(workspace.read(name, self._folder), name), f"Opened “{name}”.")
         if file := st.file_uploader("Open a YAML file", key=f"{key}:file", max_upload_size=2):
             self.replace_with(lambda: self.parse(file.getvalue(), file.name), f"Opened {file.name}.")
-
-    def _sharing(self, scenario: D) -> None:
-        link = to_link(scenario)
-        if len(link) > MAX_LINK_CHARACTERS:
-            st.query_params.pop(self.kind, None)
-            st.caption("This scenario is too long for a link. Share its YAML file instead.")
-            return
-        if st.query_params.get(self.kind) != link:
-            st.query_params[self.kind] = link
-        st.caption("To share the scenario as it stands, copy this link:")
-        st.code(f"{st.context.url or ''}?{self.kind}={link}", language=None)
 
     def _linked(self) -> D | None:
         link = st.query_params.get(self.kind)

@@ -1,8 +1,5 @@
 """The workspace in view, which is the visitor's or the demo, and what is opened from it."""
 
-import shutil
-from tempfile import TemporaryDirectory
-
 import streamlit as st
 
 from costlib import demo
@@ -13,7 +10,7 @@ from costlib.ledger.ledger import Ledger
 from costlib.ledger.workspace import Workspace
 from costlib.pricing.book import PriceBook
 from costlib.reports.charts import Palette
-from pages.widgets import access
+from pages.widgets import access, demo_company
 
 
 def demo_switch() -> None:
@@ -40,13 +37,7 @@ def can_edit() -> bool:
 
 
 def workspace() -> Workspace:
-    if not is_demo():
-        return access.visitor().workspace
-    folder = access.private_folder("demo") / "workspace"
-    if not folder.exists():
-        draft = shutil.copytree(_built_demo().name, folder.with_name("draft"), dirs_exist_ok=True)
-        draft.rename(folder)
-    return Workspace(folder)
+    return demo_company.workspace() if is_demo() else access.visitor().workspace
 
 
 def ledger() -> Ledger:
@@ -57,7 +48,7 @@ def ledger() -> Ledger:
 
 def ungrouped_ledger() -> Ledger:
     current = workspace()
-    return _ledger(current.version(), current)
+    return demo_company.unchanged_ledger(current) or _ledger(current.version(), current)
 
 
 def policy() -> Policy:
@@ -74,13 +65,6 @@ def palette(dimension: str = "model") -> Palette:
     """The same colour for a model, or a team, on every page."""
     colours: Palette = st.session_state.setdefault(f"palette:{dimension}", Palette())
     return colours
-
-
-@st.cache_resource(show_spinner="Building the demo company…")
-def _built_demo() -> TemporaryDirectory[str]:
-    folder = TemporaryDirectory(prefix="costlib-")
-    demo.build(Workspace(folder.name, durable=False))
-    return folder
 
 
 # `version` holds the workspace's folder, so no visitor is ever given another's entry.

@@ -10,8 +10,10 @@ import streamlit as st
 from costlib.errors import InputError, Question
 from costlib.ledger.importing import import_files
 from costlib.ledger.ledger import Ledger
+from costlib.ledger.manifest import Import
 from costlib.pricing.money import plural
 from costlib.readers.contract import ReadOptions
+from costlib.reports import import_tables
 from pages.widgets import access, mapping_form, session
 from pages.widgets.text import plain
 
@@ -46,17 +48,29 @@ def drop_zone(label: str, *, offer_review: bool = False) -> None:
                 shutil.copyfileobj(file, copy)
         # A new key empties the control, and lets Streamlit drop the bytes.
         st.session_state["upload_round"] += 1
+        _messages().clear()
         _import(uploads, review=review)
 
 
 def outcomes() -> None:
-    """What came of the last upload. Shown on whichever page the visitor is then on."""
-    for kind, message in st.session_state.pop("upload_messages", []):
+    """What came of the last upload. What went wrong stays until the visitor leaves the page."""
+    if imported := st.session_state.pop("upload_imported", None):
+        st.toast(plain(imported), icon=":material/check:", duration="long")
+    if st.session_state["arrived"]:
+        _messages().clear()
+    for kind, message in _messages():
         getattr(st, kind)(plain(message))
-    for upload in list(_waiting()):
-        # It waits on every page, but stays open only on the one it was dropped on.
-        with st.expander(plain(str(upload.question)), upload.page == st.session_state["page"], icon=":material/help:"):
+    for place, upload in enumerate(list(_waiting())):
+        # They wait on every page, but only one is open, and only on the page that it was dropped on.
+        is_open = place == 0 and upload.page == st.session_state["page"]
+        with st.expander(f"**Not imported yet.** {plain(str(upload.question))}", is_open, icon=":material/help:"):
             _ask(upload)
+
+
+def _messages() -> list[tuple[str, str]]:
+    """Each with the name of the Streamlit command that shows it."""
+    messages: list[tuple[str, str]] = st.session_state.setdefault("upload_messages", [])
+    return messages
 
 
 def _waiting() -> list[Upload]:
@@ -67,7 +81,7 @@ def _waiting() -> list[Upload]:
 
 
 def _import(uploads: list[Upload], *, review: bool = False) -> None:
-    workspace, messages, stored = access.visitor().workspace, [], []
+    workspace, messages, stored = access.visitor().workspace, _messages(), []
     progress = st.progress(0.0)
     for done, upload in enumerate(uploads):
         progress.progress(done / len(uploads), plain(f"Reading {upload.name} ({done + 1} of {len(uploads)})…"))
@@ -87,32 +101,40 @@ def _import(uploads: list[Upload], *, review: bool = False) -> None:
     if stored:
         progress.progress(1.0, "Adding up…")
         Ledger(workspace).prepare()
-        rejected = sum(entry.rejected for entry in stored)
-        message = f"Imported {stored[0].name if len(stored) == 1 else plural(len(stored), 'file')}."
-        lost = f"{message} {plural(rejected, 'row')} rejected: the receipt on the Imports page lists each line."
-        messages.append(("warning", lost) if rejected else ("success", message))
+        _announce(stored)
         session.show_demo(False)
-    st.session_state["upload_messages"] = messages
     st.rerun()
 
 
-def _ask(upload: Upload) -> None:
-    question, key = upload.question, upload.path.name
-    assert question
-    options: ReadOptions | None = upload.options
-    if question.choices:
-        choice = st.radio("How is it written?", list(question.choices), None, key=f"choice:{key}", horizontal=True)
-        options = replace(upload.options, **{question.option: question.choices[choice]}) if choice else None
-    elif source := mapping_form.table_of(upload.path, upload.name):
-        options = mapping_form.ask(source, (upload.path, upload.name), upload.options, key)
+def _announce(stored: list[Import]) -> None:
+    what = stored[0].name if len(stored) == 1 else import_tables.kinds(stored)
+    if rejected := sum(entry.rejected for entry in stored):
+        lost = f"{plural(rejected, 'row')} rejected: the receipt on the Imports page lists each line."
+        _messages().append(("warning", f"Imported {what}. {lost}"))
     else:
-        day = st.date_input("The day this usage happened", None, key=f"day:{key}", width=260)
-        options = replace(upload.options, date=day) if day else None
+        st.session_state["upload_imported"] = f"Imported {what}."
+
+
+def _ask(upload: Upload) -> None:
+    key, answers = upload.path.name, _answers(upload)
     with st.container(horizontal=True):
-        if st.button("Import", f"import:{key}", type="primary", disabled=options is None) and options:
-            _waiting().remove(upload)
-            _import([replace(upload, options=options)])
+        for label, options in answers.items():
+            if st.button(plain(label), f"{label}:{key}", type="primary", disabled=options is None) and options:
+                _waiting().remove(upload)
+                _import([replace(upload, options=options)])
         if st.button("Discard this file", f"discard:{key}"):
             _waiting().remove(upload)
             upload.path.unlink()
             st.rerun()
+
+
+def _answers(upload: Upload) -> dict[str, ReadOptions | None]:
+    """By a button's label, the options to import with, or None until its form is filled in."""
+    question, key = upload.question, upload.path.name
+    assert question
+    if question.choices:
+        return {label: replace(upload.options, **{question.option: value}) for label, value in question.choices.items()}
+    if source := mapping_form.table_of(upload.path, upload.name):
+        return {"Import": mapping_form.ask(source, (upload.path, upload.name), upload.options, key)}
+    day = st.date_input("The day this usage happened", None, key=f"day:{key}", width=260)
+    return {"Import": replace(upload.options, date=day) if day else None}

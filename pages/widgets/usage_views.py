@@ -1,18 +1,61 @@
-"""The tabs of the usage report. Each runs only while it is open."""
+"""The usage report's figures, and its tabs, each of which runs only while it is open."""
+
+from decimal import Decimal
 
 import streamlit as st
 
-from costlib.control.movers import movers
+from costlib.control.movers import change, movers
 from costlib.control.outlook.anomalies import anomalies
 from costlib.control.outlook.forecast import Forecast, budget_of, forecast
 from costlib.control.outlook.history import History, history
 from costlib.ledger import periods
 from costlib.ledger.ledger import Ledger
-from costlib.ledger.selection import Selection
+from costlib.ledger.selection import Selection, Totals
+from costlib.pricing.money import count, money, percent
 from costlib.reports import outlook as outlook_report
 from costlib.reports import usage_charts, usage_tables
 from pages.widgets import display, filters, session
+from pages.widgets.display import Figure
+from pages.widgets.grid import RowAction
 from pages.widgets.text import plain
+
+
+def figures(total: Totals, before: Totals | None) -> None:
+    def since(figure: str) -> Decimal | None:
+        return change(getattr(total, figure), getattr(before, figure, None))
+
+    requests = "not stated" if total.requests is None else count(total.requests, compact=True)
+    display.figures(
+        Figure("Cost", money(total.cost, compact=True), change=since("cost"), rise_is="bad"),
+        Figure("Tokens", count(total.tokens, compact=True), change=since("tokens"), help="Input and output together."),
+        Figure("Requests", requests, change=since("requests")),
+        Figure(
+            "Cache hit rate",
+            percent(total.cache_hit_rate),
+            change=since("cache_hit_rate"),
+            rise_is="good",
+            help="The share of input tokens read from a cache.",
+        ),
+        Figure(
+            "Saved by caching",
+            money(total.cache_savings, compact=True),
+            change=since("cache_savings"),
+            rise_is="good",
+            help="Less the premium paid for cache writes.",
+        ),
+    )
+
+
+def breakdown(ledger: Ledger, selection: Selection, by: str) -> None:
+    rows = ledger.totals([by], selection)
+
+    def drill_in(position: int) -> None:
+        filters.narrow(by, rows[position].key[by])
+        unused = [name for name in ledger.dimensions if name not in (by, "provider", *selection.where)]
+        st.session_state["by"] = unused[0] if unused else by
+
+    action = RowAction("Drill in", drill_in)
+    display.table(usage_tables.breakdown([by], rows), f"Cost by {by}", action, key=f"{by}{selection}")
 
 
 def biggest_movers(ledger: Ledger, selection: Selection, by: str) -> None:

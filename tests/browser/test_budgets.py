@@ -25,6 +25,11 @@ def test_from_writing_a_rule_to_the_downloaded_workbook(page, url, write):
     settle(page)
     page.get_by_role("button", name="Add pool").click()
     expect(page.get_by_text("would have blocked 2 requests and avoided $4.00")).to_be_visible()
+    page.get_by_role("tab", name="Replay").click()
+    page.get_by_text("Show a period's burn-down").click()
+    expect(page.get_by_text("Burn-down of 2026-06")).to_be_visible()
+    page.get_by_text("Who would have been blocked").click()
+    expect(page.get_by_role("combobox", name="By")).to_be_visible()
 
     page.get_by_role("link", name="Chargeback").click()
     expect(page.get_by_text("June 2026 cost $7.00")).to_be_visible()

@@ -14,14 +14,14 @@ def test_dropped_files_are_counted_ranked_and_priced_in_credits(page, url, write
         write(pdf((612, 792), locked=True), "**locked**.pdf"),
     ]
     page.locator("input[type=file]").first.set_input_files(files)
-    expect(page.get_by_text("The average of 2 counted files takes about 1,530 tokens")).to_be_visible()
+    expect(page.get_by_text("The average of 2 counted files takes 1,530 tokens")).to_be_visible()
     expect(page.get_by_text("**locked**.pdf: The PDF is encrypted")).to_be_visible()
     expect(page.get_by_text("1200 × 1600 becomes 768 × 1024")).to_be_visible()
     expect(page.locator(".js-plotly-plot image")).to_have_count(1)
 
     page.get_by_role("tab", name="AI Builder prompt").click()
     outputs = [{"body": {"promptTokens": tokens, "completionTokens": 100}} for tokens in (500, 2500)]
-    page.locator("input[type=file]").last.set_input_files(write(json.dumps(outputs), "runs.json"))
+    page.get_by_role("tabpanel").locator("input[type=file]").set_input_files(write(json.dumps(outputs), "runs.json"))
     measured = page.get_by_text("A run of 1,500 input and 100 output tokens takes 0.2 Copilot Credits")
     expect(measured).to_be_visible()
 

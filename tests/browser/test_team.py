@@ -86,7 +86,7 @@ def test_editors_edit_viewers_view_and_no_one_else_gets_in(page, team, workspace
         expect(page.get_by_text("This usage cost $14.00")).to_be_visible()
         page.get_by_role("link", name="Imports").click()
         expect(page.get_by_role("button", name="Remove")).to_be_disabled()
-        expect(page.get_by_role("combobox", name="Account")).to_be_disabled()
+        expect(page.get_by_role("button", name="Edit")).to_be_disabled()
         expect(page.locator("input[type=file]")).to_be_disabled()
         page.get_by_role("link", name="Prices").click()
         expect(page.get_by_role("button", name="Refresh prices")).to_be_disabled()
@@ -118,11 +118,12 @@ def test_guests_see_neither_the_stored_workspace_nor_each_other_and_leave_nothin
         guests[0].get_by_role("tab", name="Token kinds").click()
         settle(guests[0])
         expect(guests[0].get_by_text("1.0M", exact=True)).to_be_visible()
-        assert list(temporary.rglob("*.parquet"))
+        assert list(temporary.glob("costlib-guest-*/**/*.parquet"))
         for guest in guests:
             guest.close()
         deadline = time.monotonic() + 60
-        while list(temporary.rglob("*.parquet")) and time.monotonic() < deadline:
+        while list(temporary.glob("costlib-guest-*/**/*.parquet")) and time.monotonic() < deadline:
             time.sleep(0.2)
-        assert not list(temporary.rglob("*.parquet"))
+        assert not list(temporary.glob("costlib-guest-*/**/*.parquet"))
+    assert not list(temporary.rglob("*.parquet"))
     assert len(workspace.manifest().imports) == 1

@@ -72,15 +72,13 @@ def test_an_unusual_table_is_mapped_once_and_can_be_removed(page, url, write, wo
 
     settle(page)
     upload(page, write("timestamp,model,sent,received\n03/07/2026,gpt-4o,5,0\n", "again.csv"))
-    page.get_by_text("Day first").click()
-    settle(page)
-    page.get_by_role("button", name="Import", exact=True).click()
+    page.get_by_role("button", name="Day first").click()
     expect(page.get_by_text("2026-07-03")).to_be_visible()
 
     settle(page)
     page.get_by_role("button", name="Remove").first.click()
     page.get_by_role("button", name="Remove this import").click()
-    expect(page.get_by_role("heading", name="1 import", exact=True)).to_be_visible()
+    expect(page.get_by_text("From 1 usage file, 1 row kept")).to_be_visible()
     assert [entry.name for entry in workspace.manifest().imports] == ["odd.csv"]
 
 
@@ -89,8 +87,9 @@ def test_the_demo_is_one_click_away_and_a_row_drills_down(page, url, workspace):
     page.get_by_role("button", name="Explore the demo").click()
     expect(page.get_by_text("The largest part is")).to_be_visible()
     settle(page)
-    page.get_by_test_id("stDataFrame").click(position={"x": 60, "y": 50})
-    expect(page.get_by_role("button", name="Filters (1)")).to_be_visible()
+    grid = page.get_by_test_id("stDataFrame")
+    grid.click(position={"x": grid.bounding_box()["width"] - 40, "y": 50}, delay=100)
+    expect(page.get_by_role("button", name="Clear 1 filter")).to_be_visible()
     assert workspace.manifest().imports == ()
 
 

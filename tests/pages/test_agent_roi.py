@@ -14,7 +14,7 @@ def said(app):
 
 
 def fill(app, label, value):
-    next(box for box in app.number_input if box.label == label).set_value(value)
+    next(box for box in app.number_input if box.label.replace("\\", "") == label).set_value(value)
 
 
 def press(app, label):

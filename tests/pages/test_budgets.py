@@ -1,6 +1,7 @@
 import pytest
 
 from costlib.control.policy import edits, stored
+from pages.widgets import policy_replay
 from tests.control.policy.policies import EVERYONE, ledger_of, policy, pool, teams
 
 LOG = [
@@ -52,6 +53,20 @@ def test_one_click_assigns_the_largest_unmatched_spender(budgets, workspace):
     assert stored.load(workspace) == policy(rules=teams("support"))
 
 
+def test_one_click_makes_each_team_a_group(budgets, workspace):
+    app = budgets("Groups", [*LOG, "2026-06-01T12:00:00Z,gpt-4o,,1000000,0"])
+    click(app, r"Make each team a group \(2\)")
+    assert stored.load(workspace) == policy(rules=teams("support", "sales"))
+    assert figures(app)["Unmatched spend"] == "$2.00"
+
+
+def test_a_large_ledger_is_replayed_only_on_the_replay_tab(budgets, open_page, monkeypatch):
+    monkeypatch.setattr(policy_replay, "LIVE_ROWS", 3)
+    app = budgets("Pools", rules=teams("support"), pools=[pool("support")])
+    assert figures(app) == {"Cost": "$7.00", "Groups": "1", "Unmatched spend": "$1.00"}
+    assert figures(open_page("budgets"))["Blocked requests"] == "2"
+
+
 def test_a_group_in_use_is_not_deleted(budgets, workspace):
     app = budgets("Groups", rules=teams("support", "sales"), pools=[pool("sales")])
     named(app.selectbox, "Add or change a rule").select("sales: Team is sales").run()
@@ -61,9 +76,8 @@ def test_a_group_in_use_is_not_deleted(budgets, workspace):
     assert stored.load(workspace).groups == ["sales", "support"]
 
 
-def test_a_new_pool_is_replayed(budgets):
+def test_a_new_pool_is_named_for_its_groups_and_replayed(budgets, workspace):
     app = budgets("Pools", rules=teams("support"))
-    named(app.text_input, "Pool name").set_value("help")
     named(app.multiselect, "Groups").set_value(["support"])
     click(app, "Add pool")
     assert figures(app) == {
@@ -72,6 +86,7 @@ def test_a_new_pool_is_replayed(budgets):
         "Alerts": "2",
         "Unmatched spend": "$1.00",
     }
+    assert stored.load(workspace).pools[0].name == "support"
     assert any("blocks nothing live" in caption.value for caption in app.caption)
 
 

@@ -73,7 +73,7 @@ def test_the_bill_is_the_basis_until_the_logs_are_chosen_and_a_closed_month_keep
 
 def test_a_bill_alone_takes_a_rate_for_its_currency_and_a_rule_on_its_fields(open_page, workspace, write):
     ledger_of(workspace, write, [BILL, paid(8, resource="chat", currency="AED"), paid(4, currency="AED")])
-    app = open_page("chargeback", chargeback="Rules")
+    app = open_page("chargeback", chargeback="Assign groups")
     named(app.number_input, "AED for one US dollar").set_value(4.0)
     click(app, "Add rate")
     named(app.text_input, "Group name").set_value("help")

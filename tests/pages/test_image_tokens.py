@@ -40,3 +40,14 @@ def test_hands_its_result_to_a_job_estimate(open_page):
     next(button for button in app.button if button.label == "Use in a job estimate").click().run()
     assert app.title[0].value == "Job estimate"
     assert "$22.10" in said(app.metric)
+
+
+def test_a_model_with_no_price_takes_one_in_place(open_page):
+    app = open_page("image_tokens")
+    box = next(box for box in app.selectbox if box.label == "Model")
+    name = next(name for name in box.options if "pixtral" in name)
+    assert "unpriced" in [metric.value for metric in box.set_value(name).run().metric]
+    app.session_state[f"image:price:{name}"] = True
+    next(box for box in app.run().number_input if box.label == "Uncached input").set_value(1)
+    next(button for button in app.button if button.label == "Save rate").click().run()
+    assert not app.exception and "unpriced" not in [metric.value for metric in app.metric]

@@ -1,7 +1,10 @@
 import pytest
 
 from costlib.documents import from_link, to_link
+from costlib.ledger.workspace import PRICES
 from costlib.planning.jobs.kinds import KINDS, job_from, parse_job
+from costlib.pricing.own import OwnPrices, OwnRate
+from pages.widgets.models import MORE
 
 MODELS = {"agent": "azure/gpt-4o", "judge": "azure/gpt-4o-mini", "reflection": "azure/o3"}
 JOB = {"kind": "optimizer", "candidates": 2, "rows": 20, "evaluators": 2, "models": MODELS}
@@ -16,6 +19,11 @@ def find(widgets, label):
     return next(widget for widget in widgets if widget.label.replace("\\", "") == label)
 
 
+def unfold(app):
+    app.session_state[f"job:{app.session_state['job:round']}:more"] = True
+    return app.run()
+
+
 def estimated(app):
     assert not app.exception
     return find(app.metric, "Estimated").value.replace("\\", "")
@@ -26,6 +34,27 @@ def test_a_link_opens_its_job_and_follows_every_edit(app):
     find(app.number_input, "Dataset rows").set_value(200).run()
     assert estimated(app) == "$5.55"
     assert parse_job(from_link(app.query_params["job"]), "link").rows == 200
+
+
+def test_the_receiver_of_a_link_is_told_while_the_senders_prices_differ(open_page, workspace):
+    discount = OwnPrices(rates=(OwnRate(model="azure/o3", discount=0.2),))
+    workspace.update(OwnPrices, PRICES, lambda _: discount)
+    sender = open_page("job_estimate", job=to_link(job_from(JOB)))
+    link = {name: sender.query_params[name] for name in ("job", "prices")}
+    assert not sender.warning and not open_page("job_estimate", **link).warning
+    workspace.update(OwnPrices, PRICES, lambda _: OwnPrices())
+    receiver = open_page("job_estimate", **link).run()
+    assert "the price of azure/o3 differs here" in receiver.warning[0].value.replace("\\", "")
+    workspace.update(OwnPrices, PRICES, lambda _: discount)
+    assert not receiver.run().warning
+
+
+def test_asking_for_more_providers_lists_them_and_keeps_the_model(app):
+    assert find(app.selectbox, "Model for scoring responses").options[-1] == MORE
+    find(app.selectbox, "Model for scoring responses").set_value(MORE).run()
+    box = find(app.selectbox, "Model for scoring responses")
+    assert (box.value, estimated(app)) == ("azure/gpt-4o-mini", "$0.858")
+    assert MORE not in box.options and set(app.session_state["job:latest"].models.values()) < set(box.options)
 
 
 def test_a_damaged_link_says_so(open_page):
@@ -41,6 +70,7 @@ def test_with_no_rows_there_is_no_estimate(app, rows):
 
 def test_tools_are_left_out_until_they_have_a_cost(app):
     assert "search are left out" in app.caption[1].value
+    unfold(app)
     find(app.number_input, "Cost per tool call, $").set_value(0.01).run()
     assert (estimated(app), "are in at your cost" in app.caption[1].value) == ("$1.46", True)
 
@@ -48,7 +78,8 @@ def test_tools_are_left_out_until_they_have_a_cost(app):
 def test_an_unknown_model_is_named_and_can_be_priced_in_place(open_page):
     app = open_page("job_estimate", job=to_link(job_from(JOB | {"models": MODELS | {"reflection": "house"}})))
     assert (estimated(app), "Generating improvements" in app.warning[0].value) == ("$0.522", True)
-    find(app.selectbox, "Price it as").set_value("openai/o3")
+    app.session_state["job:price:house"] = True
+    find(app.run().selectbox, "Price it as").set_value("openai/o3")
     find(app.button, "Save alias").click().run()
     assert estimated(app) == "$0.858"
 
@@ -62,7 +93,7 @@ def test_another_kind_opens_and_the_first_keeps_its_draft(app, kind):
 
 
 def test_steps_can_be_added_and_removed(app):
-    find(app.button, "Edit as steps").click().run()
+    find(unfold(app).button, "Edit as steps").click().run()
     assert estimated(app) == "$0.858"
     find(app.button, "Add a step").click().run()
     assert estimated(app) == "$1.19"
@@ -91,5 +122,5 @@ def test_a_scenario_is_saved_opened_and_deleted(app, workspace):
     ("tab", "text"), [("What moves it", "“Candidates” moves"), ("Fit a budget", "pays for 12 candidates")]
 )
 def test_the_tabs_answer_in_a_sentence(app, tab, text):
-    app.session_state["optimizer:view"] = tab
+    app.session_state["optimizer_view"] = tab
     assert any(text in markdown.value for markdown in app.run().markdown)

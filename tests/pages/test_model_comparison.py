@@ -3,6 +3,7 @@ import pytest
 from costlib.documents import to_link
 from costlib.ledger.importing import import_files
 from costlib.planning.comparison.scenario import Scenario, example
+from pages.widgets.models import MORE
 
 LOG = "timestamp,model,task_id,input_tokens,output_tokens,outcome\n" + "".join(
     f"2026-07-01T10:00:00Z,{model},t{n},{1000 + n},100,{n % 4 > 0}\n" for model in ("gpt-4o", "o3") for n in range(20)
@@ -42,6 +43,12 @@ def test_real_models_are_compared_per_attempt_until_they_have_success_rates(app)
     assert "openai/gpt-4o costs 55% less per success" in verdict(app.run())
 
 
+def test_asking_for_more_providers_adds_no_model(app):
+    box = app.multiselect[0].set_value(["openai/gpt-4o", MORE]).run().multiselect[0]
+    assert (box.value, MORE in box.options) == (["openai/gpt-4o"], False)
+    assert "openai/gpt-4o costs" in verdict(app)
+
+
 def test_a_task_is_typed_once(app):
     app.multiselect[0].set_value(["openai/gpt-4o", "openai/o3"]).run()
     labelled(app.number_input, "Prompt")[0].set_value(9000).run()
@@ -58,15 +65,16 @@ def test_emptying_the_models_keeps_the_task(open_page):
 
 def test_a_model_with_no_list_price_takes_rates_in_place(app):
     app.multiselect[0].set_value(["openai/gpt-4o", "In-house"]).run()
-    labelled(app.number_input, "Uncached input")[1].set_value(1).run()
+    labelled(app.number_input, "Uncached input")[0].set_value(1).run()
     assert [error.value for error in app.error] == ["Give both an input and an output rate."]
-    labelled(app.number_input, "Output")[1].set_value(5).run()
+    labelled(app.number_input, "Output")[0].set_value(5).run()
     assert "house costs 50% less per attempt" in verdict(app)
 
 
 @pytest.mark.parametrize("rate", [0, 120])
 def test_an_impossible_success_rate_gets_a_message_at_its_field(app, rate):
-    labelled(app.number_input, "Success rate, %")[0].set_value(rate).run()
+    app.session_state["comparison:1:tasks"] = True
+    labelled(app.run().number_input, "Success rate, %")[0].set_value(rate).run()
     assert [error.value for error in app.error] == ["Must be above 0 and at most 100%."]
     assert not app.metric
 
@@ -90,6 +98,7 @@ def test_measured_usage_enters_the_comparison_in_one_click(workspace, write, ope
 
 
 def test_entered_token_counts_resize_the_prompts(app):
+    on_tab(app, "Tokenizers")
     for box, tokens in zip(labelled(app.number_input, "Its count"), (100, 200), strict=True):
         box.set_value(tokens)
     labelled(app.button, "Count tokens")[0].click().run()

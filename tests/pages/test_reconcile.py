@@ -38,3 +38,11 @@ def test_one_click_adopts_the_demos_discount(open_page):
     button(app, "Adopt the 8% discount").click().run()
     assert "4.1 on azure" not in app.warning[0].value
     assert not [found for found in app.button if found.label.startswith("Adopt")]
+
+
+def test_the_month_goes_on_to_the_chargeback(open_page, workspace, write):
+    may = "timestamp,model,input_tokens,output_tokens\n2026-05-31T10:00:00Z,gpt-4o,1000000,0\n"
+    import_files(workspace, [CUR, write(may)])
+    app = open_page("reconcile")
+    button(app, "Charge it to teams").click().run()
+    assert (app.title[0].value, app.selectbox("month").value) == ("Chargeback", "June 2026")

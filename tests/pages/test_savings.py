@@ -37,9 +37,7 @@ def test_one_click_takes_a_saving_into_the_what_if_and_its_link_reopens_it(open_
 
 def test_the_what_if_follows_the_filters_and_says_when_it_costs_more(open_page, usage):
     usage("gpt-4o,desk,default", "gpt-4o,other,default")
-    app = open_page("savings", savings_view="What if", if_tier="Priority")
-    app.session_state["savings_view"] = "What if"
-    app.multiselect("only_application").set_value(["desk"]).run()
+    app = open_page("savings", savings_view="What if", if_tier="Priority", only_application="desk")
     assert "Nothing stands out" in text(app)
     assert ("Extra cost a month", "$60.00") in figures(app)
 
@@ -55,7 +53,14 @@ def test_provisioned_usage_alone_has_no_saving_and_no_price(open_page, usage):
 def test_every_saving_and_threshold_is_in_a_table(open_page, usage):
     usage("gpt-4o,desk,priority")
     savings, thresholds = open_page("savings", savings_view="All savings").dataframe
-    assert list(savings.value.iloc[0])[:5] == [1, "Premium tier", "desk on gpt-4o (openai, priority)", 60, "Yes"]
+    assert list(savings.value.iloc[0])[:6] == [
+        1,
+        "Premium tier",
+        "desk on gpt-4o (openai, priority)",
+        60,
+        "Try it",
+        "Yes",
+    ]
     assert "4,096" in list(thresholds.value.iloc[:, 1])
 
 

@@ -88,3 +88,20 @@ def test_the_export_is_not_taken_for_a_bill_or_for_usage(ledger, workspace, writ
     with pytest.raises(InputError, match="not a bill"):
         import_files(workspace, [write(focus.as_bytes(ledger, Selection(), suffix), f"export{suffix}")])
     assert len(workspace.manifest().imports) == 1
+
+
+def test_a_price_keeps_its_id_when_its_amount_changes_and_a_band_has_its_own(workspace, write):
+    rows = [
+        "06-01T00:00:00Z,o3,1",
+        "06-20T00:00:00Z,o3,1",
+        *(f"06-21T00:00:00Z,claude-sonnet-4-5,{n}" for n in (1, 200001)),
+    ]
+    import_files(
+        workspace, [write("timestamp,model,input_tokens,output_tokens\n" + "".join(f"2026-{r},0\n" for r in rows))]
+    )
+    assert [(row["SkuPriceId"], row["ListUnitPrice"]) for row in as_csv(Ledger(workspace))] == [
+        ("openai/o3/input/standard", "10.0"),
+        ("openai/o3/input/standard", "2.0"),
+        ("anthropic/claude-sonnet-4-5/input/standard", "3.0"),
+        ("anthropic/claude-sonnet-4-5/input/standard/over-200000", "6.0"),
+    ]

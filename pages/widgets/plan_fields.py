@@ -12,20 +12,13 @@ from costlib.planning.images.attachments import Attachments
 from costlib.planning.images.rules import detail_levels
 from costlib.planning.numbers import PRICE_DAYS, Range, limits, numbers
 from costlib.pricing.corrections import STANDARD, corrections
-from pages.widgets.models import pick_model
-from pages.widgets.text import plain
+from pages.widgets.number_box import number_box
 
 Fields = dict[str, Any]
 
 
 def number_inputs(start: Document, names: Iterable[str], key: str, *, disabled: bool = False) -> Fields:
     return {name: _number(start, name, f"{key}:{name}", disabled) for name in names}
-
-
-def model_input(label: str, start: str | None, key: str, **options: Any) -> str | None:
-    """Set through the session, so that it can be emptied."""
-    chosen = st.session_state.setdefault(key, start)
-    return pick_model(plain(label), first=list(filter(None, [start, chosen])), key=key, **options)
 
 
 def calls_inputs(start: Range, key: str) -> Fields:
@@ -65,26 +58,20 @@ def price_date(start: date | None, key: str) -> Fields:
 def _number(
     start: Document, name: str, key: str, disabled: bool = False, placeholder: str | None = None
 ) -> Decimal | int | None:
-    field, value = numbers(type(start))[name], getattr(start, name)
-    scale, unit = (100, ", %") if name.endswith("_share") else (1, "")
-    whole = field.annotation in (int, int | None)
-    cast: Any = int if whole else float
-    least, most = (cast(limit * scale) for limit in limits(field))
-    shown = None if value is None else cast(value * scale)
-    if field.default is None or name == "rows" or placeholder:
-        # Only a box with no default can be emptied.
-        st.session_state.setdefault(key, shown)
-        shown, least = None, cast(0)
-    typed = st.number_input(
-        plain(f"{field.title}{unit}"),
-        least,
-        most,
-        shown,
-        cast(0.001 if name.startswith("cost") else 1),
-        "%d" if whole else "%g",
+    field, percent = numbers(type(start))[name], name.endswith("_share")
+    cast = int if field.annotation in (int, int | None) else float
+    least, most = (cast(limit * (100 if percent else 1)) for limit in limits(field))
+    optional = bool(field.default is None or name == "rows" or placeholder)
+    return number_box(
+        f"{field.title}{', %' * percent}",
+        getattr(start, name),
         key,
-        field.description,
+        percent=percent,
+        optional=optional,
+        min_value=cast(0) if optional else least,
+        max_value=most,
+        step=cast(0.001 if name.startswith("cost") else 1),
+        help=field.description,
         placeholder=placeholder,
         disabled=disabled,
     )
-    return None if typed is None else int(typed) if whole else Decimal(str(typed)) / scale

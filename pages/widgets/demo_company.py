@@ -1,0 +1,71 @@
+"""The demo: built once for the server, and copied for each visitor, who may change their copy."""
+
+import shutil
+from collections.abc import AsyncIterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from copy import copy
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import streamlit as st
+
+from costlib import demo
+from costlib.ledger.ledger import Ledger
+from costlib.ledger.workspace import Workspace
+from pages.widgets import access
+
+
+@dataclass(frozen=True)
+class _Built:
+    home: TemporaryDirectory[str]
+    original: Path
+    # On a copy of its own, since a ledger writes roll-ups while the original may be being copied.
+    ledger: Ledger
+
+
+def _remove(build: Future[_Built]) -> None:
+    if not build.exception():
+        build.result().home.cleanup()
+
+
+@st.cache_resource(
+    show_spinner=False, validate=lambda build: not (build.done() and build.exception()), on_release=_remove
+)
+def prepare() -> Future[_Built]:
+    """Starts the build, so that it is done by the time a newcomer has read the page that offers the demo."""
+    return ThreadPoolExecutor(1).submit(_build)
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    """A server that is stopped by a signal runs no finalisers, and would leave the demo on the disk."""
+    yield
+    prepare.clear()
+
+
+def workspace() -> Workspace:
+    own = Workspace(access.private_folder("demo") / "workspace")
+    if not own.folder.exists():
+        with st.spinner("Building the demo company…"):
+            original = prepare().result().original
+        shutil.copytree(original, own.folder.with_name("draft"), dirs_exist_ok=True).rename(own.folder)
+        st.session_state["demo_as_built"] = own.version()
+    return own
+
+
+def unchanged_ledger(own: Workspace) -> Ledger | None:
+    """Until visitors change an import or a price they share one ledger, and whatever they save goes to their copy."""
+    if own.version() != st.session_state.get("demo_as_built"):
+        return None
+    ledger = copy(prepare().result().ledger)
+    ledger.workspace = own
+    return ledger
+
+
+def _build() -> _Built:
+    home = TemporaryDirectory(prefix="costlib-built-demo-")
+    original = Path(home.name, "original")
+    demo.build(Workspace(original, durable=False))
+    return _Built(home, original, Ledger(Workspace(shutil.copytree(original, original.with_name("shared")))))

@@ -1,0 +1,25 @@
+"""A box for a number of a scenario or a plan, which is a Decimal everywhere but in the widget."""
+
+from decimal import Decimal
+from typing import Any
+
+import streamlit as st
+
+from pages.widgets.text import plain
+
+
+def number_box(
+    label: str, value: Decimal | int | None, key: str, *, percent: bool = False, optional: bool = False, **options: Any
+) -> Decimal | int | None:
+    """A share is typed as a `percent`. With a whole `step`, only whole numbers can be typed."""
+    scale, whole = 100 if percent else 1, isinstance(options.setdefault("step", 1.0), int)
+    shown = None if value is None else int(value) if whole else float(value * scale)
+    if optional:
+        # Only a box that is filled through the session can be emptied.
+        st.session_state.setdefault(key, shown)
+    typed: float | None = st.number_input(
+        plain(label), value=None if optional else shown, format="%d" if whole else "%.12g", key=key, **options
+    )
+    if typed is None:
+        return None
+    return value if typed == shown else int(typed) if whole else Decimal(str(typed)) / scale
