@@ -65,6 +65,7 @@ def main() -> None:
             contenders = {
                 "DuckDB, a bare scan of the needed columns": partial(measure.bare_scan, sql.text(str(path)), needed),
                 "costlib bill": partial(measure.run, measure.COSTLIB, "bill", path, "--json"),
+                "costlib import, which keeps every line": partial(measure.run, measure.COSTLIB, "import", path),
             }
             title = f"{given.rows:,} CUR lines as {layout} ({path.stat().st_size >> 20:,} MB)"
             runs = measure.compare(title, contenders, given.rounds)

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from benchmarks import measure
 from benchmarks.exports import write_export
+from costlib import sql
 
 LINES_A_SESSION = 1500
 # Each mix, and the share of the requests that gives it the same size.
@@ -27,6 +28,15 @@ def write_sessions(folder: Path, export: str, requests: int) -> int:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(chunk)
         return lines.tell()
+
+
+def bare_sums(logs: Path) -> measure.Run:
+    """The floor: five fields, the largest output of each message, and no fingerprints, checks or prices."""
+    counts = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
+    message = f"STRUCT(id VARCHAR, usage STRUCT({', '.join(f'{count} BIGINT' for count in counts)}))"
+    lines = f"read_ndjson({sql.text(f'{logs}/*/*.jsonl')}, columns = {{message: '{message}'}}, records = true)"
+    largest = "SELECT unnest(max_by(message.usage, message.usage.output_tokens))"
+    return measure.bare_scan(f"({largest} FROM {lines} GROUP BY message.id)", "sum(columns(*))")
 
 
 def check_totals(theirs: measure.Run, ours: measure.Run) -> None:
@@ -47,6 +57,7 @@ def side_by_side(ccusage: str, mix: str, requests: int, rounds: int) -> None:
             "ccusage": lambda: measure.run(
                 ccusage, "claude", "daily", "--offline", "--json", env={"CLAUDE_CONFIG_DIR": str(folder)}
             ),
+            "A bare DuckDB sum": lambda: bare_sums(logs),
         }
         results = measure.compare(f"{size / 1e9:.2f} GB, {mix}", contenders, rounds)
     check_totals(results["ccusage"], results["costlib report"])

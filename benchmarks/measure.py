@@ -27,8 +27,10 @@ class Run:
     output: str
 
 
-def arguments(description: str | None, rows: int) -> argparse.Namespace:
+def arguments(description: str | None, rows: int, cases: Sequence[str] = ()) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=description)
+    if cases:
+        parser.add_argument("--only", nargs="+", choices=cases, default=cases)
     parser.add_argument("--rows", type=int, default=rows)
     parser.add_argument("--rounds", type=int, default=3)
     return parser.parse_args()
@@ -44,6 +46,8 @@ def run(*command: str | Path, home: Path | None = None, env: Mapping[str, str] |
     """One process, on the workspace `home` or on an empty one."""
     with scratch() as empty:
         environment = {**os.environ, "COSTLIB_HOME": str(home or empty), **(env or {})}
+        # An installed package has its bytecode, and does not compile itself at each start.
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)
         timed = [sys.executable, "-S", "-c", _TIMER, *command]
         printed = subprocess.run(timed, env=environment, stdout=subprocess.PIPE, text=True, check=True).stdout
         output, _, last_line = printed.rstrip().rpartition("\n")

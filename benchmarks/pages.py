@@ -1,4 +1,4 @@
-"""In a real browser: each page's first paint, and a change of filter on the demo and on a large ledger.
+"""In a real browser: each page's first paint, and a change of filter or of a rule, on the demo and on a large ledger.
 
 With `--rounds 0`, first paints are left out.
 """
@@ -9,11 +9,14 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import Browser, Page
+from playwright.sync_api import Browser, Locator, Page
 
 from benchmarks import measure, traffic
 from benchmarks.dashboard import chromium, serving, settle, wait_until_drawn
 from costlib import demo
+from costlib.control.policy import stored
+from costlib.control.policy.document import Policy
+from costlib.documents import validate
 from costlib.ledger.workspace import Workspace
 from pages.widgets.display import ESTIMATE_NOTE
 from pages.widgets.navigation import HOME, SECTIONS
@@ -25,22 +28,20 @@ st.plotly_chart(go.Figure(go.Bar(y=list(range(30)))))
 """
 
 
-def first_paint(browser: Browser, url: str, rounds: int) -> float:
+def first_paint(browser: Browser, url: str) -> float:
     """A new visitor, on a running server, until the script has ended and every chart and table is drawn."""
-    times = []
-    for _ in range(rounds + 1):
-        page = browser.new_page()
-        start = time.perf_counter()
-        page.goto(url)
-        wait_until_drawn(page)
-        times.append(time.perf_counter() - start)
-        page.close()
-    return median(times[1:])
+    page = browser.new_page()
+    start = time.perf_counter()
+    page.goto(url)
+    wait_until_drawn(page)
+    seconds = time.perf_counter() - start
+    page.close()
+    return seconds
 
 
-def timed(page: Page, click: Callable[[], None]) -> float:
-    """From the click until the line that describes the selection has changed, and the page is drawn."""
-    before = page.get_by_text(ESTIMATE_NOTE).inner_text()
+def timed(page: Page, click: Callable[[], None], changing: Locator) -> float:
+    """From the click until `changing` has another text, and the page is drawn."""
+    before = changing.inner_text()
     start = time.perf_counter()
     click()
     page.wait_for_function("before => !document.body.textContent.includes(before)", arg=before)
@@ -61,7 +62,7 @@ def filter_change(browser: Browser, url: str, label: str, query: str = "") -> fl
             page.get_by_role("combobox", name=label).click()
         option = page.get_by_role("option").nth(change + 1)
         option.hover()
-        times.append(timed(page, option.click))
+        times.append(timed(page, option.click, page.get_by_text(ESTIMATE_NOTE)))
         settle(page)
     page.close()
     return median(times)
@@ -73,19 +74,37 @@ def filter_changes(browser: Browser, home: Path, user: str) -> dict[str, float]:
         return times | {"User": filter_change(browser, url, "User", f"only_user={user}")}
 
 
+def policy_edit(browser: Browser, home: Path) -> float:
+    """The median of several new rules on the Budgets page, under a policy with a pool."""
+    rules, pool = [{"group": "a", "match": {"model": "gpt-*"}}], {"name": "a", "groups": ["a"], "reset": "daily"}
+    stored.adopt(Workspace(home), validate(Policy, {"rules": rules, "pools": [pool | {"max_tokens": 10**7}]}))
+    with serving(home) as url:
+        page, times = browser.new_page(), []
+        page.goto(f"{url}/budgets?budgets=Groups")
+        for _ in range(3):
+            settle(page)
+            assign = page.get_by_role("button", name="Assign").first
+            times.append(timed(page, assign.click, page.get_by_test_id("stMetricValue").last))
+        page.close()
+    return median(times)
+
+
 def first_paints(browser: Browser, small: Path, large: Path, rows: int, rounds: int) -> None:
     folder = small.parent
     (folder / "one_chart.py").write_text(ONE_CHART)
     plain = [sys.executable, "-m", "streamlit", "run", str(folder / "one_chart.py"), "--server.address=127.0.0.1"]
-    with serving(folder / "none", [*plain, "--browser.gatherUsageStats=false"]) as url:
-        floor = first_paint(browser, url, rounds)
-    print(f"\n| First paint | Demo | Ratio | {rows:,} requests | Ratio |\n|---|---:|---:|---:|---:|")
-    print(f"| A one-chart Streamlit page | {floor:.2f} s | 1.00 | | |")
-    with serving(small) as demo_url, serving(large) as large_url:
+    print(f"\n| First paint | One chart | Demo | Ratio | {rows:,} requests | Ratio |\n|---|{'---:|' * 5}")
+    with (
+        serving(folder / "none", [*plain, "--browser.gatherUsageStats=false"]) as one_chart,
+        serving(small) as demo_url,
+        serving(large) as large_url,
+    ):
         for name, (title, _) in (page for pages in SECTIONS.values() for page in pages.items()):
-            path = "" if name == HOME else name
-            times = [first_paint(browser, f"{url}/{path}", rounds) for url in (demo_url, large_url)]
-            print(f"| {title} | " + " | ".join(f"{s:.2f} s | {s / floor:.2f}" for s in times) + " |", flush=True)
+            urls = [one_chart, *(f"{url}/{'' if name == HOME else name}" for url in (demo_url, large_url))]
+            turns = [[first_paint(browser, url) for url in urls] for _ in range(rounds)]
+            floor, *times = map(median, zip(*turns, strict=True))
+            ratios = " | ".join(f"{seconds:.2f} s | {seconds / floor:.2f}" for seconds in times)
+            print(f"| {title} | {floor:.2f} s | {ratios} |", flush=True)
 
 
 def main() -> None:
@@ -107,6 +126,8 @@ def main() -> None:
 
         if given.rounds:
             first_paints(browser, small, large, given.rows, given.rounds)
+        edits = " and ".join(f"{policy_edit(browser, home):.2f} s" for home in (small, large))
+        print(f"\nAdding a rule on the Budgets page took {edits}, on the demo and on {given.rows:,} requests.")
 
 
 if __name__ == "__main__":

@@ -46,11 +46,11 @@ def side_by_side(name: str, rows: int, rounds: int) -> str:
 
 
 def main() -> None:
-    arguments = measure.arguments(__doc__, rows=100_000)
+    arguments = measure.arguments(__doc__, rows=100_000, cases=list(EXPORTS))
     sizes = (arguments.rows, arguments.rows * 10)
     print("| File |" + "".join(f" Scan, {rows:,} requests | Reader | Ratio |" for rows in sizes))
     print("|---|" + "---:|" * 6)
-    for name in EXPORTS:
+    for name in arguments.only:
         print(f"| {name} |", *(side_by_side(name, rows, arguments.rounds) + " |" for rows in sizes), flush=True)
 
 
