@@ -25,13 +25,17 @@ _ZONES |= {"CET": "+01", "CEST": "+02", "EET": "+02", "EEST": "+03", "JST": "+09
 def time(raw: str, day_first: bool | None, months: Months = ()) -> str:
     """A UTC time, from ISO 8601, Unix time in any unit, an Excel serial or a written date."""
     # A cast to TIMESTAMP drops an offset, a zone's name or "PM" without a word.
+    is_date = f"strlen({raw}) = 10 AND substr({raw}, 5, 1) = '-'"
+    is_utc = f"suffix({raw}, 'Z') OR {is_date} OR strlen({raw}) = 19 AND substr({raw}, 17, 1) = ':'"
     iso = f"""CASE
-        WHEN suffix({raw}, 'Z') AND {raw} >= '2015-' AND {raw} < '2100' THEN try_cast({raw} AS TIMESTAMP)
+        WHEN {raw} >= '2015-' AND {raw} < '2100' AND ({is_utc}) THEN try_cast({raw} AS TIMESTAMP)
+        WHEN strlen({raw}) = 10 AND {raw} BETWEEN '14' AND '2'
+            THEN make_timestamp(try_cast({raw} AS UINTEGER)::BIGINT * 1000000)
         WHEN {raw} NOT LIKE '____-%' THEN {_numeric(f"try_cast(replace({raw}, ',', '.') AS DOUBLE)")}
         WHEN suffix({raw}, '+00:00') OR suffix({raw}, ' UTC') AND NOT contains({raw}, 'M')
             THEN try_cast({raw} AS TIMESTAMP)
         WHEN {raw}[-1] NOT BETWEEN '0' AND '9' THEN NULL
-        WHEN NOT (contains({raw}, '+') OR contains({raw}[11:], '-')) THEN try_cast({raw} AS TIMESTAMP)
+        WHEN NOT (contains({raw}, '+') OR contains(substr({raw}, 11), '-')) THEN try_cast({raw} AS TIMESTAMP)
         ELSE {_in_utc(raw)} END"""
     written = _written(_in_english(raw, months) if months else raw, day_first)
     return f"coalesce({iso}, {_spreadsheet(raw, day_first)}, CASE WHEN {raw} <> '' THEN {written} END)"

@@ -19,6 +19,8 @@ _WORKERS = 2
 # JSON may write any other character as an escape, so a word that has one is never ruled out.
 _PLAIN = re.compile(r"[A-Za-z0-9_-]{1,200}")
 _OVERLAP = 256
+_GLANCE = 2**14
+_FEWEST_LETTERS = 6
 
 
 class Spelling(Enum):
@@ -27,6 +29,8 @@ class Spelling(Enum):
     EXACT = auto()
     # In JSON that a string or cell holds, quotes are escaped, by .NET as \u0022. Keys may differ in case or have dots.
     LOOSE = auto()
+    # An exact key that is not plainly followed by an object or null.
+    NO_OBJECT = auto()
 
 
 @dataclass(frozen=True)
@@ -36,30 +40,44 @@ class Word:
     text: str
     spelling: Spelling = Spelling.EXACT
 
-    @property
-    def pattern(self) -> bytes:
-        loose = rf'(?i)(?:"|\\u0022){self.text.replace("_", "[_.]")}'
-        return (f'"{self.text}"' if self.spelling is Spelling.EXACT else loose).encode()
+    def pattern(self, letters: int | None) -> bytes:
+        """Matches the word, or anything that begins with so many of its letters."""
+        if self.spelling is Spelling.NO_OBJECT:
+            return rf'"{self.text}"(: ?[^ {{n]|:  |\s)'.encode()
+        if self.spelling is Spelling.EXACT:
+            return (f'"{self.text[:letters]}' if letters else f'"{self.text}"').encode()
+        return rf'(?i)(?:"|\\u0022){self.text[:letters].replace("_", "[_.]")}'.encode()
 
 
 def absent(words: Collection[Word], paths: Sequence[Path]) -> frozenset[Word]:
     stretches = [(path, start) for path in paths for start in range(0, path.stat().st_size, _STRETCH)]
-    plain = frozenset(word for word in words if _PLAIN.fullmatch(word.text))
+    sample = next(_chunks(stretches), b"")[:_GLANCE]
+    unseen = [word for word in words if _PLAIN.fullmatch(word.text) and not re.search(word.pattern(None), sample)]
     with ThreadPoolExecutor(_WORKERS) as pool:
         shares = (stretches[worker::_WORKERS] for worker in range(_WORKERS))
-        return plain.intersection(*pool.map(partial(_missing, plain), shares))
+        return frozenset(unseen).intersection(*pool.map(partial(_missing, _beginnings(unseen, sample)), shares))
 
 
-def _missing(words: frozenset[Word], stretches: list[tuple[Path, int]]) -> frozenset[Word]:
+def _missing(letters: dict[Word, int | None], stretches: list[tuple[Path, int]]) -> frozenset[Word]:
     search = None
     for chunk in _chunks(stretches):
-        if not words:
+        while letters and (found := (search := search or _Search(letters)).found_in(chunk)):
+            # Every match slows the search, so it goes on without the words found, and with the rest of those begun.
+            letters = {word: None if word in found else n for word, n in letters.items() if n or word not in found}
+            search = None
+        if not letters:
             break
-        search = search or _Search(list(words))
-        if found := search.found_in(chunk):
-            # Every match slows the search, so it goes on without the words that it has found.
-            words, search = words - found, None
-    return words
+    return frozenset(letters)
+
+
+def _beginnings(words: list[Word], sample: bytes) -> dict[Word, int | None]:
+    """How many letters tell each word from the sample's. The search goes by endings, and most words end in "tokens"."""
+    text = sample.decode("latin-1").lower().replace(".", "_")
+
+    def telling(word: str) -> int | None:
+        return next((n for n in range(_FEWEST_LETTERS, len(word)) if f'"{word[:n]}' not in text), None)
+
+    return {word: telling(word.text.lower()) for word in words}
 
 
 def _chunks(stretches: list[tuple[Path, int]]) -> Iterator[bytes]:
@@ -72,10 +90,10 @@ def _chunks(stretches: list[tuple[Path, int]]) -> Iterator[bytes]:
 
 
 class _Search:
-    def __init__(self, words: list[Word]) -> None:
-        self._words, self._database = words, hyperscan.Database()
-        patterns = [word.pattern for word in words]
-        self._database.compile(patterns, ids=list(range(len(words))), flags=hyperscan.HS_FLAG_SINGLEMATCH)
+    def __init__(self, letters: dict[Word, int | None]) -> None:
+        self._words, self._database = list(letters), hyperscan.Database()
+        patterns = [word.pattern(n) for word, n in letters.items()]
+        self._database.compile(patterns, ids=list(range(len(patterns))), flags=hyperscan.HS_FLAG_SINGLEMATCH)
 
     def found_in(self, text: bytes) -> set[Word]:
         found: set[Word] = set()

@@ -20,8 +20,23 @@ def test_a_word_is_found_wherever_the_file_is_cut(write, monkeypatch, place):
 
 def test_a_word_in_a_prompt_is_no_key_but_may_be_one_of_json_in_a_string(write):
     file = write(json.dumps({"text": json.dumps({"Cache.Read": 1, "speed": 2})}))
-    asked = [Word(text, spelling) for text in ("cache_read", "speed") for spelling in Spelling]
+    asked = [Word(text, spelling) for text in ("cache_read", "speed") for spelling in (Spelling.EXACT, Spelling.LOOSE)]
     assert absent(asked, [file]) == {Word("cache_read"), Word("speed")}
+
+
+@pytest.mark.parametrize("spelling", [Spelling.EXACT, Spelling.LOOSE])
+def test_a_word_is_told_from_a_later_one_with_its_beginning(write, monkeypatch, spelling):
+    monkeypatch.setattr(words, "_GLANCE", 4)
+    asked = [Word(text, spelling) for text in ("cached_tokens", "cached_audio")]
+    assert absent(asked, [write('    {"cached_text": 1, "cached_audio": 2}')]) == {asked[0]}
+
+
+@pytest.mark.parametrize(
+    ("value", "is_object"),
+    [(":{", True), (": {", True), (":null", True), (': "{', False), (' :"', False), (':\n"', False), (':  "', False)],
+)
+def test_a_key_is_known_to_hold_only_objects(write, value, is_object):
+    assert bool(absent([Word("usage", Spelling.NO_OBJECT)], [write(f'{{"usage"{value}')])) == is_object
 
 
 def test_a_word_that_json_may_escape_is_never_ruled_out(write):
