@@ -15,7 +15,6 @@ from benchmarks.exports import EXPORTS, write_export
 from costlib import sql
 from costlib.readers.contract import ReadOptions
 from costlib.readers.formats import batches
-from costlib.readers.staging import stage
 
 
 def bare_scan(path: Path) -> None:
@@ -25,8 +24,8 @@ def bare_scan(path: Path) -> None:
 
 def read(path: Path) -> None:
     with measure.scratch() as folder:
-        (batch,), _ = batches(path, path.name, folder)
-        staged = stage(batch.format, batch.sources, ReadOptions(), folder / "part.parquet")
+        (batch,), _ = batches(path, path.name, folder, ReadOptions())
+        staged = batch.stage(ReadOptions(), folder / "part.parquet")
     if staged.rejected or not staged.rows:
         raise RuntimeError(f"{path.name} was not read whole as {batch.format.title}.")
 

@@ -21,7 +21,7 @@ from costlib.readers.formats import Batch, batches
 from costlib.readers.intake.limits import Unrecognised
 from costlib.readers.intake.source import total_bytes
 from costlib.readers.rejects import Reject
-from costlib.readers.staging import LARGE_BYTES, stage
+from costlib.readers.staging import LARGE_BYTES
 from costlib.readers.usage.mapping import signature
 from costlib.readers.usage.table import TABLE
 
@@ -60,7 +60,7 @@ def import_files(
         parts = scratch / "parts"
         parts.mkdir()
         named = [file if isinstance(file, tuple) else (Path(file), Path(file).absolute().name) for file in files]
-        opened = [(name, *batches(path, name, scratch)) for path, name in named]
+        opened = [(name, *batches(path, name, scratch, options)) for path, name in named]
         new = [batch for _, found, _ in opened for batch in found if batch.digest not in known]
         results = _each(new, lambda batch: attempt(batch, options, attribution, kinds, parts))
         now = datetime.now(UTC)
@@ -134,7 +134,7 @@ def _staged(
     if batch.format.kind not in kinds:
         held, wanted = _NOUNS[batch.format.kind], " or ".join(_NOUNS[kind] for kind in kinds)
         raise Unrecognised(f"{batch.name}: holds {held} ({batch.format.title}), and this needs {wanted}.")
-    staged = stage(batch.format, batch.sources, options, parts / f"{batch.digest}.parquet")
+    staged = batch.stage(options, parts / f"{batch.digest}.parquet")
     if batch.format is TABLE and not staged.rows:
         raise Unrecognised(f"{batch.name}: the file has a header and no rows.")
     attribution = attribution or Attribution()
@@ -146,7 +146,7 @@ def _staged(
         name=batch.name,
         kind=batch.format.kind,
         format=batch.format.title,
-        files=len(batch.sources),
+        files=len(batch.digests),
         imported_at=datetime.now(UTC),
         first=staged.first,
         last=staged.last,

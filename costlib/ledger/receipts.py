@@ -81,11 +81,13 @@ def damage_notices(workspace: Workspace) -> list[str]:
 
 
 def import_notices(ledger: Ledger) -> list[str]:
-    """Rows that were rejected, replaced, held out or lost to damage."""
+    """Rows that were rejected, replaced, held out or lost to damage, and files that have none."""
     found = damage_notices(ledger.workspace) + [describe(ledger, overlap) for overlap in undecided(ledger)]
     for entry in ledger.store.parts.imports:
         if replaced := ledger.store.settlement.left_out.get(entry.id, {}).get(REPLACED):
             found.append(f"{entry.name}: {plural(replaced, 'row')} replaced by a fuller export of the same period.")
+        if not entry.rows:
+            found.append(f"{entry.name}: read as {entry.format}, and holds no usage.")
         found += reject_notices(ledger.workspace, entry)
     return found
 

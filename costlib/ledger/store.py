@@ -1,6 +1,7 @@
 """The rows that count, and their integer roll-ups. Both are caches, made from the parts when first needed."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -104,17 +105,15 @@ class Store:
     def _count_left_out(self, cursor: duckdb.DuckDBPyConnection) -> dict[str, dict[str, int]]:
         """Counted in rows of the user's files, also where Spark summed them."""
         imports, counts = self.parts.imports, "SELECT part, reason, count(*) FROM left_out GROUP BY ALL"
-        found: dict[str, dict[str, int]] = {entry.id: {} for entry in imports}
         if "records" in self.parts.columns:
             joined = f"left_out JOIN {self.parts.rows} USING (part, position)"
             counts = f"SELECT part, reason, sum(records) FROM {joined} GROUP BY ALL"
-            stored = dict(cursor.sql(f"SELECT part, sum(records) FROM {self.parts.rows} GROUP BY part").fetchall())
-            # The rows that no sum stands for are the duplicates that Spark found.
-            missing = {entry.id: entry.rows - stored.get(part, 0) for part, entry in enumerate(imports)}
-            found |= {import_id: {duplicates.DUPLICATE: rows} for import_id, rows in missing.items() if rows}
+        stored = dict(cursor.sql(f"SELECT part, sum(records) FROM {self.parts.rows} GROUP BY part").fetchall())
+        # The rows that nothing stored stands for are the duplicates that Spark or thinning found.
+        found = [Counter({duplicates.DUPLICATE: e.rows - stored.get(part, 0)}) for part, e in enumerate(imports)]
         for part, reason, rows in cursor.sql(counts).fetchall():
-            found[imports[part].id][reason] = rows
-        return found
+            found[part][reason] += rows
+        return {entry.id: dict(+reasons) for entry, reasons in zip(imports, found, strict=True)}
 
     def _leave_out(self, cursor: duckdb.DuckDBPyConnection) -> tuple[Overlap, ...]:
         def leave(rows: str, reason: str) -> None:

@@ -84,6 +84,8 @@ class Format:
     kind: Kind = "usage"
     # Its many small files in one folder or archive make one import.
     together: bool = False
+    # Where its records are in a file, if that varies. Only files that agree in this are read together.
+    wrapping: Callable[[Source], object] = lambda _: None
     # Its JSON keys are matched like column names, without case or punctuation.
     is_table: bool = False
     # It knows far more JSON fields than any one file has, so it pays to find out first which ones are there.

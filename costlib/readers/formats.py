@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 
@@ -10,13 +11,17 @@ import xxhash
 
 from costlib.errors import InputError
 from costlib.readers import bills, runs, usage
-from costlib.readers.contract import Format
-from costlib.readers.intake import json_files
+from costlib.readers.contract import Format, ReadOptions
+from costlib.readers.intake import json_files, nested_tables
 from costlib.readers.intake.containers import Member, unpacked
 from costlib.readers.intake.limits import Unrecognised
 from costlib.readers.intake.opening import open_member
-from costlib.readers.intake.source import FieldPath, Source
+from costlib.readers.intake.source import SAMPLE_RECORDS, FieldPath, Source
+from costlib.readers.staging import Staged, stage
+from costlib.readers.thinning import Thinned, thinned
 from costlib.readers.usage import mapping
+from costlib.readers.usage.claude_code import SESSIONS
+from costlib.readers.usage.responses import RESPONSES
 from costlib.readers.usage.table import TABLE
 
 # The first that recognises a source reads it.
@@ -35,10 +40,24 @@ class Batch:
     sources: list[Source] = field(default_factory=list)
     # Found among other files, and so passed over if it is not ours.
     found: bool = False
+    thin: Thinned | None = None
 
-    @property
+    @cached_property
+    def digests(self) -> set[str]:
+        """One for each of the user's files."""
+        return {
+            *filter(None, (source.digest for source in self.sources)),
+            *(self.thin.logs.values() if self.thin else ()),
+        }
+
+    @cached_property
     def digest(self) -> str:
-        return digest_of(source.digest for source in self.sources)
+        return digest_of(self.digests)
+
+    def stage(self, options: ReadOptions, target: Path) -> Staged:
+        if self.thin:
+            return self.thin.stage(self.sources, options, target)
+        return stage(self.format, self.sources, options, target)
 
 
 @dataclass(frozen=True)
@@ -58,14 +77,21 @@ def recognise(source: Source) -> Format:
     return next(format_ for format_ in FORMATS if format_.recognises(source))
 
 
-def batches(path: Path, name: str, scratch: Path) -> tuple[list[Batch], list[str]]:
-    """What there is to import at `path`, and a notice for each file in it that was passed over."""
+def batches(path: Path, name: str, scratch: Path, options: ReadOptions | None = None) -> tuple[list[Batch], list[str]]:
+    """What there is to import at `path`, and a notice for each file in it that was passed over.
+
+    Given `options`, large logs are thinned to the fields that these ask for.
+    """
     if not path.exists():
         raise InputError(f"{name}: no such file or folder.")
     groups: dict[object, Batch] = {}
     passed_over: list[str] = []
     digests: set[str] = set()
-    for file in _best_sheets(_opened(unpacked(path, name, scratch), scratch, passed_over), passed_over):
+    files = unpacked(path, name, scratch)
+    if options and (thin := thinned(files, options, scratch)):
+        files = [file for file in files if file not in thin.logs]
+        groups[group_of(SESSIONS, thin.copies[0])] = Batch(name, SESSIONS, list(thin.copies), thin=thin)
+    for file in _best_sheets(_opened(files, scratch, passed_over), passed_over):
         if file.source.digest not in digests:
             digests.add(file.source.digest)
             batch = groups.setdefault(
@@ -99,6 +125,9 @@ def _open(member: Member, scratch: Path, *, brief: bool) -> _Opened:
     format_ = recognise(source)
     if brief and group_of(format_, source) == source.digest and source.path.stat().st_size > json_files.BRIEF_BYTES:
         return _open(member, scratch, brief=False)
+    if _is_nested_log(source, format_, scratch):
+        source = nested_tables.as_json(source, scratch)
+        return _Opened(member, source, recognise(source))
     if format_ is TABLE and source.layout.startswith("json") and not mapping.role_count(source):
         for path in _lists(source.sample[0], ()):
             inner = replace(source, sample=source.values(".".join(path)))
@@ -106,6 +135,21 @@ def _open(member: Member, scratch: Path, *, brief: bool) -> _Opened:
                 source = json_files.unwrapped(source, path, scratch)
                 return _Opened(member, source, recognise(source))
     return _Opened(member, source, format_)
+
+
+def _is_nested_log(source: Source, format_: Format, scratch: Path) -> bool:
+    """Whether a table is a vendor's JSON, which only that vendor's reader prices right."""
+    has_structs = format_.kind == "usage" and nested_tables.has_structs(source)
+    if not has_structs and not (format_ is TABLE and nested_tables.has_nested_text(source)):
+        return False
+    try:
+        inner = recognise(nested_tables.as_json(source, scratch, SAMPLE_RECORDS))
+    except InputError:
+        # Read as a table, it loses only its damaged lines.
+        return False
+    # A logger's own columns, such as `usage.prompt_tokens`, make a plain table.
+    is_plain = inner is RESPONSES and not has_structs and mapping.role_count(source)
+    return inner in (*usage.MANY_FILES, *usage.FORMATS) and not is_plain
 
 
 def _lists(record: dict[str, object], parent: FieldPath) -> Iterator[FieldPath]:
@@ -138,4 +182,4 @@ def group_of(format_: Format, source: Source) -> object:
     scanned_as = (format_.title, source.layout, source.header, source.delimiter, source.escape == "\\")
     if format_ is TABLE and mapping.has_request_ids(source):
         return scanned_as, tuple(mapping.guess_columns(source).items()), source.fields
-    return scanned_as if format_.together else source.digest
+    return (scanned_as, format_.wrapping(source)) if format_.together else source.digest

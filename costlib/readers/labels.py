@@ -66,13 +66,13 @@ def short(value: str, name: str | None = None) -> str:
         WHEN regexp_matches({value}, {prose}) THEN '{WITHHELD}' ELSE {value} END"""
 
 
-def of_tags(connection: duckdb.DuckDBPyConnection, rows: str, wanted: Callable[[str], bool]) -> list[tuple[str, str]]:
-    """A label and its SQL for each of the commonest keys in the JSON column `_tags`."""
-    keys = f"SELECT unnest(json_keys(_tags)) AS tag FROM {rows}"
-    commonest = f"SELECT tag FROM ({keys}) GROUP BY tag ORDER BY count(*) DESC, tag LIMIT {100 * MAX_LABELS}"
+def of_tags(connection: duckdb.DuckDBPyConnection, rows: str, wanted: Callable[[str], bool]) -> dict[str, str]:
+    """The commonest keys in the JSON column `_tags`, each with the SQL of its value."""
+    keys = f"SELECT unnest(json_keys(_tags)) AS tag, n FROM (SELECT _tags, count(*) AS n FROM {rows} GROUP BY ALL)"
+    commonest = f"SELECT tag FROM ({keys}) GROUP BY tag ORDER BY sum(n) DESC, tag LIMIT {100 * MAX_LABELS}"
     tags = (tag for (tag,) in connection.sql(commonest).fetchall() if label_name(tag) and not is_free_text(tag, [tag]))
     chosen = [tag for tag in tags if wanted(label_name(tag))][:MAX_LABELS]
-    return [(label_name(tag), short(f"(_tags ->> {sql.text(_pointer(tag))})", tag)) for tag in chosen]
+    return {tag: f"_tags ->> {sql.text(_pointer(tag))}" for tag in chosen}
 
 
 def _prose(name: str) -> str:

@@ -39,6 +39,7 @@ def locate(
 
 def _record_lines(source: Source, records: int) -> Iterator[int]:
     """The line of each record, or where records have no lines, its position."""
+    source = source.made_from or source
     if source.layout not in ("csv", "json lines"):
         return iter(range(1, records + 1))
     is_csv = source.layout == "csv"

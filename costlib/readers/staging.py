@@ -16,7 +16,7 @@ from costlib.readers import labels
 from costlib.readers.contract import LINKS, Format, Reading, ReadOptions
 from costlib.readers.intake import limits, quoting, scan, words
 from costlib.readers.intake.records import Fault, Records
-from costlib.readers.intake.source import Source, total_bytes
+from costlib.readers.intake.source import Source, label_name, total_bytes
 from costlib.readers.intake.spellings import Style
 from costlib.readers.intake.style import decide_style, starts_in_doubt
 from costlib.readers.outcomes import NOT_A_ROW, OTHER_HEADER, Tally, outcome
@@ -46,15 +46,21 @@ class Staged:
 
 
 def stage(format_: Format, sources: Sequence[Source], options: ReadOptions, target: Path) -> Staged:
-    trial, records = (Records(sources, is_table=format_.is_table) for _ in range(2))
+    records = Records(sources, is_table=format_.is_table)
     if format_.wide and not options.limit:
-        format_.read(trial.root, options)
-        records.absent = words.absent(trial.words, [source.path for source in sources])
+        records.absent = words.absent(trial(format_, sources, options).words, [source.path for source in sources])
     reading = format_.read(records.root, options)
     with TemporaryDirectory(dir=target.parent) as scratch, _connect(sources, Path(scratch)) as connection:
         # The part then has its rows in the file's order, from which rejected lines are found.
         connection.execute("SET preserve_insertion_order = true")
         return _Staging(connection, records, reading, options, target, Path(scratch)).run()
+
+
+def trial(format_: Format, sources: Sequence[Source], options: ReadOptions) -> Records:
+    """Holds every field and word that the reader may ask for."""
+    records = Records(sources, is_table=format_.is_table)
+    format_.read(records.root, options)
+    return records
 
 
 def _connect(sources: Sequence[Source], scratch: Path) -> duckdb.DuckDBPyConnection:
@@ -221,9 +227,12 @@ class _Staging:
         """Leaves only the kept rows in the part, with each tag as a column."""
         kept = f"{self.part} WHERE outcome >= 0"
         columns = {column: sql.name(column) for column in self._columns()}
-        for label, value in labels.of_tags(self.connection, kept, self.wants) if self.reading.tags else ():
-            columns[labels.column(label)] = f"coalesce({value}, {columns.get(labels.column(label), 'NULL')})"
+        tags = labels.of_tags(self.connection, kept, self.wants) if self.reading.tags else {}
+        for n, tag in enumerate(tags):
+            column = labels.column(label_name(tag))
+            columns[column] = f"coalesce({labels.short(f'_tag_{n}', tag)}, {columns.get(column, 'NULL')})"
+        values = "".join(f", {value} AS _tag_{n}" for n, value in enumerate(tags.values()))
         tidied = self.scratch / "tidied"
-        query = f"SELECT {sql.select_list(columns)} FROM {kept}"
+        query = f"SELECT {sql.select_list(columns)} FROM (SELECT *{values} FROM {kept})"
         self.connection.execute(f"COPY ({query}) TO {sql.text(str(tidied))} ({PARQUET}, DICTIONARY_SIZE_LIMIT 16384)")
         tidied.replace(self.target)

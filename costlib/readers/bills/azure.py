@@ -27,7 +27,7 @@ _NO_TAX = "Azure's cost exports leave out tax and credits, so the invoice can di
 
 def _named(source: Source, *names: str) -> list[str]:
     """The file's columns of these names. A translated header has the English name in brackets."""
-    bracketed = {key(name.rpartition("(")[2]): name for name in source.header if name.endswith(")")}
+    bracketed = {key(name.rpartition("(")[2]): name for name in source.fields if name.endswith(")")}
     return list(filter(None, (source.column(name) or bracketed.get(key(name)) for name in names)))
 
 
@@ -95,8 +95,7 @@ def _basis(source: Source, kind: str, pricing: str, cost: str) -> str:
 
 
 def _is_details(source: Source) -> bool:
-    named = _named(source, "MeterCategory") if source.header else has(source, "MeterCategory")
-    return bool(named and _named(source, *_COSTS))
+    return bool(_named(source, "MeterCategory") and _named(source, *_COSTS))
 
 
 def _is_download(source: Source) -> bool:

@@ -45,9 +45,7 @@ def csv_source(path: Path, name: str, survey: text.Survey, scratch: Path, *, bri
         (reader.line_num, cells)
         for cells in islice(reader, (_BRIEF_RECORDS if brief else SAMPLE_RECORDS) + _TITLE_ROWS)
     ]
-    width = _usual_width(cells for _, cells in rows)
-    scores = [(_header_score(cells), len(cells) == width) for _, cells in rows[:_TITLE_ROWS]]
-    position = scores.index(max(scores))
+    position = _header_position([cells for _, cells in rows])
     records = [cells for _, cells in rows[position + 1 :] if any(map(str.strip, cells))]
     header = _header(rows[position][1], records, name)
     above = rows[position - 1][0] if position else 0
@@ -105,6 +103,17 @@ def _regularity(lines: Sequence[str], delimiter: str) -> int:
 def _usual_width(rows: Iterable[Sequence[str]]) -> int:
     widths = Counter(len(cells) for cells in rows if cells)
     return max(widths, key=widths.__getitem__, default=0)
+
+
+def _header_position(rows: Sequence[Sequence[str]]) -> int:
+    """Of rows that look alike, the header is as wide as the records, and stands just above them."""
+    width = _usual_width(rows)
+
+    def merit(position: int) -> tuple[float, bool, bool]:
+        below = next((cells for cells in rows[position + 1 :] if any(map(str.strip, cells))), ())
+        return _header_score(rows[position]), len(rows[position]) == width, any(map(_NUMBER.match, below))
+
+    return max(range(min(len(rows), _TITLE_ROWS)), key=merit)
 
 
 def _header_score(cells: Sequence[str]) -> float:

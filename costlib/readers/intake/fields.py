@@ -59,9 +59,15 @@ class Node:
         """As `may_have`, for values."""
         return max(map(self._may_hold, values))
 
+    def holds_objects(self, *names: str) -> bool:
+        """True where it is certain that no record has anything but an object in these fields."""
+        if self.spelling is not Spelling.EXACT:
+            return False
+        return not max(replace(self, spelling=Spelling.NO_OBJECT)._may_hold(name) for name in names)
+
     def raw(self, *names: str) -> str:
         """The text as it stands."""
-        found = list(dict.fromkeys(field for name in names if (field := self._field(name, "VARCHAR")) != NULL))
+        found = list(dict.fromkeys(field for name in names if (field := self._field(name)) != NULL))
         # A blank reads the same whether or not the other names were ruled out.
         if len(found) > 1 or (found and self.spelling and len(set(names)) > 1):
             return "coalesce(" + ", ".join(f"nullif({field}, '')" for field in found) + ")"
@@ -72,8 +78,9 @@ class Node:
         return raw if raw == NULL else spellings.trimmed(raw)
 
     def json(self, name: str) -> str:
-        """A whole object or list, as JSON."""
-        return f"try_cast({self._field(name, 'JSON')} AS JSON)"
+        """A whole object or list, or text that holds one, as JSON."""
+        raw = self.raw(name)
+        return raw if raw == NULL else f"try_cast({raw} AS JSON)"
 
     def is_true(self, *names: str) -> str:
         return (
@@ -135,9 +142,18 @@ class Node:
         """A short name for an expression that is used several times, so that it is planned and computed once."""
         return expression if self.in_lambda else self.records.let(expression)
 
-    def each(self, name: str) -> "Node":
+    def let_here(self, expression: str) -> str:
+        """As `let`, but computed before any list that is spread later, and so once for all its items."""
+        return self.records.bind(lambda _: expression, {}).base
+
+    def each(self, *names: str) -> "Node":
         """Makes one row of every item of a list. A record with no items still makes one row, of blanks."""
-        return self.spread(*self.items(name)) if self.may_have(name) else self.at(name)
+        if not (found := [name for name in names if self.may_have(name)]):
+            return self.at(names[0])
+        shape = self.items(found[0])[1]
+        *others, last = (self.items(name, shape)[0] for name in found)
+        filled = "".join(f"WHEN len({items}) > 0 THEN {items} " for items in others)
+        return self.spread(f"CASE {filled}ELSE {last} END" if others else last, shape)
 
     def spread(self, items: str, shape: dict[str, Any]) -> "Node":
         """As `each`, for a list expression whose items have `shape`."""
@@ -155,7 +171,7 @@ class Node:
 
     def parse(self, text: str) -> "Node":
         """The object that a text holds, if it is JSON."""
-        held = self.records.bind(lambda _: f"({text})::VARCHAR", {}).base
+        held = self.let_here(f"({text})::VARCHAR")
         # A failure is slow, and so is checking first. Only text that does not look like an object is checked.
         valid = f"""CASE WHEN {held} LIKE '{{"%}}' OR json_valid({held}) THEN {held} END"""
 
@@ -172,13 +188,13 @@ class Node:
         item = replace(self, base="item", shape=shape, prefix=(), in_lambda=True)
         return self.let(f"list_sum(list_transform({items}, lambda item: {term(item)}))::BIGINT")
 
-    def items(self, name: str) -> tuple[str, dict[str, Any]]:
-        """A list of objects, and the shape of its items."""
+    def items(self, name: str, shape: dict[str, Any] | None = None) -> tuple[str, dict[str, Any]]:
+        """A list of objects, and the shape of its items, which may be shared with another list."""
         path = (*self.prefix, *name.split("."))
         parent = _declared(self.shape, path[:-1])
-        return self._access(path), parent.setdefault(path[-1], [{}])[0]
+        return self._access(path), parent.setdefault(path[-1], [{} if shape is None else shape])[0]
 
-    def _field(self, name: str, sql_type: str) -> str:
+    def _field(self, name: str) -> str:
         source, path = self.records.source, (*self.prefix, *name.split("."))
         if not self.base and not self.records.is_json:
             return self.records.cell(path)
@@ -186,7 +202,7 @@ class Node:
             path = source.columns.get(source.column(name) or "", path)
         if not self._may_hold(*path):
             return NULL
-        _declared(self.shape, path[:-1]).setdefault(path[-1], sql_type)
+        _declared(self.shape, path[:-1]).setdefault(path[-1], "VARCHAR")
         return self._access(path)
 
     def _may_hold(self, *texts: str) -> bool:

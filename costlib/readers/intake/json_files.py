@@ -52,9 +52,14 @@ def json_source(path: Path, name: str, survey: text.Survey, scratch: Path, *, br
 
 def unwrapped(source: Source, field: tuple[str, ...], scratch: Path) -> Source:
     """The records that a source holds in a list at `field`, as in `{"data": [...]}`."""
-    target, steps = scratch / uuid4().hex, "".join(f".{json.dumps(step, ensure_ascii=False)}" for step in field)
+    steps = "".join(f".{json.dumps(step, ensure_ascii=False)}" for step in field)
     documents = f"read_json_objects({scan.json_settings([source])})"
-    query = f"SELECT unnest(json_extract(json, {sql.text(f'${steps}[*]')})) FROM {documents}"
+    return copied(source, f"SELECT unnest(json_extract(json, {sql.text(f'${steps}[*]')})) FROM {documents}", scratch)
+
+
+def copied(source: Source, query: str, scratch: Path) -> Source:
+    """The source as the JSON records that `query` gives, one on each line."""
+    target = scratch / uuid4().hex
     try:
         with sql.connect(scratch / "spill", scan.memory_mb([source])) as connection:
             connection.execute("SET preserve_insertion_order = true")

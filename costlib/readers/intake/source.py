@@ -58,6 +58,8 @@ class Source:
     record_bytes: int = 0
     # Parquet only: DuckDB's type of each column.
     types: Mapping[str, str] = field(default_factory=dict)
+    # JSON only: the table whose rows these records were.
+    made_from: "Source | None" = None
 
     @cached_property
     def columns(self) -> dict[str, FieldPath]:

@@ -14,8 +14,8 @@ def attributes(owner: Node, name: str, key: str, values: Sequence[str]) -> Node:
     items, shape = owner.items(name)
     item = replace(owner, base="item", shape=shape, prefix=(), in_lambda=True)
     spelt, value = f"lower(replace({item.raw(key)}, '.', '_'))", item.raw(*values)
-    keys = owner.records.bind(lambda _: f"list_transform({items}, lambda item: {spelt})", {}).base
-    found = owner.records.bind(lambda _: f"list_transform({items}, lambda item: {value})", {}).base
+    keys = owner.let_here(f"list_transform({items}, lambda item: {spelt})")
+    found = owner.let_here(f"list_transform({items}, lambda item: {value})")
 
     def asked_for(wanted: dict[str, Any]) -> str:
         fields = (f"{sql.text(field)}: {found}[list_position({keys}, {sql.text(field)})]" for field in wanted)

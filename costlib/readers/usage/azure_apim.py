@@ -58,4 +58,10 @@ def _recognises(source: Source) -> bool:
     return _is_streamed(source) or (tabled and source.column("TimeGenerated", "TimeGenerated [UTC]") is not None)
 
 
-LLM_LOG = Format("Azure API Management LLM log", _recognises, _read, together=True)
+LLM_LOG = Format(
+    "Azure API Management LLM log",
+    _recognises,
+    _read,
+    together=True,
+    wrapping=lambda s: (s.sees("records"), _is_streamed(s)),
+)

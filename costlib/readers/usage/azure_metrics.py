@@ -48,22 +48,22 @@ def _read(reply: Node, options: ReadOptions) -> Reading:
     metric = reply.each("value")
     series = metric.each("timeseries")
     split = attributes(series, "metadatavalues", "name.value", ["value"])
-    point = series.each("data")
-    value, time = point.count("total"), point.time("timeStamp")
     name = f"lower({metric.raw('name.value')})"
     roles = " ".join(f"WHEN {name} IN {sql.texts(names)} THEN '{role}'" for role, names in _METRICS.items())
-    role = reply.let(f"CASE {roles} END")
-    resource = reply.let(f"nullif(regexp_extract(lower({metric.raw('id')}), '/accounts/([^/]+)', 1), '')")
+    role = reply.let_here(f"CASE {roles} END")
+    resource = reply.let_here(f"nullif(regexp_extract(lower({metric.raw('id')}), '/accounts/([^/]+)', 1), '')")
     deployment, model, version = (split.text(one) for one in ("modeldeploymentname", "modelname", "modelversion"))
     dated = f"CASE WHEN {version} LIKE '____-__-__' THEN '-' || {version} ELSE '' END"
-    seconds = reply.let(_seconds(reply.raw("interval")))
+    seconds = reply.let_here(_seconds(reply.raw("interval")))
     # Any further dimension, such as the region, makes a bucket of its own.
     dimensions = series.sum("metadatavalues", lambda one: f"hash(lower({one.raw('value')})) >> 8")
+    point = series.each("data")
+    value, time = point.count("total"), point.time("timeStamp")
     bucket = "PARTITION BY " + reply.let(f"hash({resource}, {dimensions}, {seconds}, {time})")
     counts = _counts(point, role, value, bucket)
     tokens = f"{role} IN ('input', 'output')"
     # The first point with tokens carries its whole bucket.
-    place = reply.records.bind(lambda _: "row_number() OVER ()", {}).base
+    place = reply.let_here("row_number() OVER ()")
     leads = reply.let(f"{place} = min(CASE WHEN {tokens} AND {value} > 0 THEN {place} END) OVER ({bucket})")
     damaged = f"({role} IS NOT NULL AND {value} < 0)"
     untotalled = f"({tokens} AND {value} IS NULL AND {point.raw('average', 'maximum')} IS NOT NULL)"

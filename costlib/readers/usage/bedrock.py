@@ -105,7 +105,7 @@ def _cloudwatch(row: Node, options: ReadOptions) -> Reading:
 
 INVOCATION_LOG = Format(
     "Amazon Bedrock invocation log",
-    lambda source: _SCHEMA in source.values("schemaType"),
+    lambda source: source.layout.startswith("json") and _SCHEMA in source.values("schemaType"),
     _rows,
     together=True,
     wide=True,
@@ -115,5 +115,6 @@ CLOUDWATCH = Format(
     lambda s: _message_path(s) is not None,
     _cloudwatch,
     together=True,
+    wrapping=_message_path,
     wide=True,
 )

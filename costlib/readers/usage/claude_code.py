@@ -10,6 +10,8 @@ from costlib.readers.intake.source import Source
 from costlib.readers.usage.bodies import body_rows
 from costlib.readers.usage.vendors import anthropic
 
+# The fields by which a log is known.
+MARKS = ("sessionId", "uuid")
 # A session's file may hold nothing else.
 _BOOKKEEPING = ("summary", "file-history-snapshot", "queue-operation")
 _SUBSCRIPTION = "Claude Code is priced at API rates. On a subscription, tokens are not billed one by one."
@@ -45,7 +47,7 @@ def _read(line: Node, options: ReadOptions) -> Reading:
 
 
 def _recognises(source: Source) -> bool:
-    if source.sees("sessionId") and source.sees("uuid") and source.sees("message", "data.message", "parentUuid"):
+    if all(map(source.sees, MARKS)) and source.sees("message", "data.message", "parentUuid"):
         return source.layout.startswith("json")
     return source.layout == "json lines" and all(record.get("type") in _BOOKKEEPING for record in source.sample)
 

@@ -47,10 +47,9 @@ def _read(row: Node, options: ReadOptions) -> Reading:
         },
         reported_cost=row.amount("costUSD", "cost_usd", lenient=True),
         labels={"user": row.text("request_user_id")},
-        # An object, or in a table saved as JSON, text that holds one.
-        tags=f"try_cast({row.raw('request_properties')} AS JSON)",
+        tags=row.json("request_properties"),
         notices={_LOW: "true", ASSUMED_FIVE_MINUTES: f"{written} > 0"},
     )
 
 
-REQUESTS = Format("Helicone requests", lambda s: s.has("request_created_at", "response_status"), _read)
+REQUESTS = Format("Helicone requests", lambda s: s.has("request_created_at", "response_status"), _read, is_table=True)

@@ -1,5 +1,7 @@
 """Langfuse's observations. Each integration counts cache and reasoning its own way, so each row's total decides."""
 
+from dataclasses import replace
+
 from costlib import sql
 from costlib.pricing.buckets import Bucket
 from costlib.pricing.rate import State
@@ -7,6 +9,7 @@ from costlib.readers import labels
 from costlib.readers.contract import Format, Reading, ReadOptions
 from costlib.readers.intake.records import Node
 from costlib.readers.intake.source import Source, label_name
+from costlib.readers.intake.words import Spelling
 from costlib.readers.usage.blocks import ASSUMED_FIVE_MINUTES
 from costlib.readers.usage.nesting import linked
 from costlib.readers.usage.rows import Counts, usage_rows
@@ -23,14 +26,14 @@ def _both(name: str) -> tuple[str, str]:
 
 def _counts(usage: Node, total: str) -> Counts:
     keys = trace_keys().langfuse
-    counts = {bucket: usage.count(*flat(names)) for bucket, names in keys.counts.items()}
+    counts = {bucket: usage.count(*flat(names), *names) for bucket, names in keys.counts.items()}
     split = sql.total([usage.count("input_cache_creation_5m"), counts[Bucket.CACHE_WRITE_1H]])
     # The plain key holds either all the writes, or those left over beside the lifetimes.
     counts[Bucket.CACHE_WRITE] = usage.let(f"greatest({counts[Bucket.CACHE_WRITE]}, {split})")
 
     def beside(*buckets: Bucket) -> str:
         inside = [key for bucket in buckets for key in keys.counts[bucket] if key in keys.usually_inside]
-        return f"{usage.raw(*flat(inside))} IS NULL"
+        return f"{usage.raw(*flat(inside), *inside)} IS NULL"
 
     return settled(
         usage,
@@ -42,23 +45,35 @@ def _counts(usage: Node, total: str) -> Counts:
     )
 
 
+def _usage(row: Node) -> Node:
+    """The counts may be text that holds an object, and their keys may have dots. Without either, parsing is spared."""
+    names = _both("usageDetails")
+    dotted = [key for keys in trace_keys().langfuse.counts.values() for key in keys if "." in key]
+    may_have_dots = replace(row, spelling=Spelling.LOOSE).may_say(*flat(dotted))
+    if row.holds_objects(*names) and not may_have_dots:
+        return row.first(*names)
+    return row.parse(f"replace({row.raw(*names)}, '_details.', '_details_')")
+
+
 def _list_name(source: Source) -> str | None:
     """A trace download and an API page hold their observations in a list."""
-    if source.sees("observations.traceId", "trace.observations", "trace.projectId"):
+    if source.sees("observations.traceId"):
         return "observations"
+    if source.sees("trace.observations", "trace.projectId"):
+        return "trace.observations"
     return "data" if source.sees("data.usageDetails") else None
 
 
 def _read(file: Node, options: ReadOptions) -> Reading:
     listed = _list_name(file.records.source)
     row = file.each(listed) if listed else file
-    usage = row.parse(f"replace({row.raw(*_both('usageDetails'))}, '_details.', '_details_')")
+    usage = _usage(row)
     total = usage.count("total", "total_tokens", "total_token_count")
     counts, model = _counts(usage, total), row.text("model", *_both("providedModelName"))
     trace, span = row.raw(*_both("traceId")), row.raw("id")
     named = {label: row.text(*_both(name)) for label, name in _LABELS.items()}
     named |= {"step": row.text("name"), "trace_name": row.text(*_both("traceName"))}
-    if listed == "observations":
+    if listed and listed.endswith("observations"):
         of_trace = {"user": "trace.userId", "session": "trace.sessionId", "trace_name": "trace.name"}
         named |= {label: f"coalesce({named[label]}, {file.text(name)})" for label, name in of_trace.items()}
     used = f"greatest(abs({counts[Bucket.INPUT]}), abs({counts[Bucket.OUTPUT]}), abs({total})) > 0"
@@ -87,4 +102,4 @@ def _recognises(source: Source) -> bool:
     return detailed or _list_name(source) is not None
 
 
-OBSERVATIONS = Format("Langfuse observations", _recognises, _read, together=True, wide=True)
+OBSERVATIONS = Format("Langfuse observations", _recognises, _read, together=True, wrapping=_list_name, wide=True)

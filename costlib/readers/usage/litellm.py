@@ -50,7 +50,7 @@ def _spend_logs(page: Node, options: ReadOptions) -> Reading:
         labels={
             "team": f"coalesce({about.text('user_api_key_team_alias')}, {row.text('team_id')})",
             "api_key": f"coalesce({about.text('user_api_key_alias')}, {row.text('api_key')})",
-            "tags": labels.short(f"nullif({tags}, '')"),
+            "tags": labels.short(row.let(f"nullif({tags}, '')")),
             "session": row.text("session_id"),
             "organization": row.text("organization_id"),
         }

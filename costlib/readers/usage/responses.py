@@ -116,4 +116,6 @@ def _read(row: Node, options: ReadOptions) -> Reading:
     )
 
 
-RESPONSES = Format("API responses", _recognises, _read, together=True, wide=True)
+RESPONSES = Format(
+    "API responses", _recognises, _read, together=True, wrapping=lambda s: (_body_path(s), _is_streamed(s)), wide=True
+)

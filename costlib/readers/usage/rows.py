@@ -91,7 +91,17 @@ def usage_rows(
     if reported_cost:
         columns["reported_cost"] = reported_cost
     kept_labels = {name: value for name, value in (labels or {}).items() if value != NULL}
-    return Reading(columns, is_row, faults, kept_labels, tags, notices, id_family, series, tallies=tallies)
+    return Reading(
+        columns,
+        is_row,
+        faults,
+        kept_labels,
+        None if tags == NULL else tags,
+        notices,
+        id_family,
+        series,
+        tallies=tallies,
+    )
 
 
 def dated(row: Node, time: str, options: ReadOptions) -> str:

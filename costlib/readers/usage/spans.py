@@ -67,12 +67,9 @@ def _rows(
 
 
 def _otlp(document: Node, options: ReadOptions) -> Reading:
-    source = document.records.source
-    batches = "batches" if source.sees("batches") else "resourceSpans"
-    batch = document.each(batches)
+    batch = document.each("resourceSpans", "batches")
     resource = attributes(batch, "resource.attributes", "key", _VALUES)
-    older = source.sees(f"{batches}.instrumentationLibrarySpans")
-    span = batch.each("instrumentationLibrarySpans" if older else "scopeSpans").each("spans")
+    span = batch.each("scopeSpans", "instrumentationLibrarySpans").each("spans")
     start, end = (f"try_cast({span.raw(name)} AS BIGINT)" for name in ("startTimeUnixNano", "endTimeUnixNano"))
     return _rows(
         attributes(span, "attributes", "key", _VALUES),
@@ -104,7 +101,13 @@ def _jaeger(document: Node, options: ReadOptions) -> Reading:
     )
 
 
-OTLP = Format("OpenTelemetry spans", lambda source: source.sees("resourceSpans"), _otlp, together=True, wide=True)
+OTLP = Format(
+    "OpenTelemetry spans",
+    lambda s: s.layout.startswith("json") and s.sees("resourceSpans"),
+    _otlp,
+    together=True,
+    wide=True,
+)
 TEMPO = Format(
     "Tempo traces",
     lambda s: s.sees("batches.scopeSpans", "batches.instrumentationLibrarySpans"),

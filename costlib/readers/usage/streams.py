@@ -16,10 +16,10 @@ class Stream:
 
 def anthropic_stream(event: Node) -> Stream:
     """Ask for the fields of `usage` first. A logger's `request_id` keeps interleaved streams apart."""
-    kind, place = event.raw("type"), event.records.bind(lambda _: "row_number() OVER ()", {}).base
+    kind, place = event.raw("type"), event.let_here("row_number() OVER ()")
     window = f"OVER (PARTITION BY _file, {event.raw('request_id')} ORDER BY {place}"
     start = f"CASE WHEN {kind} = 'message_start' THEN {event.json('message')} END"
-    started = event.records.bind(lambda _: f"last_value({start} IGNORE NULLS) {window})", {}).base
+    started = event.let_here(f"last_value({start} IGNORE NULLS) {window})")
     # A null in a patch would remove the count that it leaves unchanged.
     delta = rf"""regexp_replace({event.json("usage")}, '"\w+":null', '"_":null', 'g')::JSON"""
     patched = f"json_merge_patch({started}, json_object('usage', coalesce({delta}, '{{}}')))"

@@ -1,5 +1,6 @@
 """Bills that a spreadsheet has saved again give the same figures."""
 
+import json
 import re
 
 import pytest
@@ -93,3 +94,22 @@ def test_an_openai_line_that_lost_its_amount_is_not_a_quiet_day(write):
 def test_a_forecast_with_decimal_commas_stays_out(write):
     rows = "Accrued total;1.010,5\n2026-05-01;1.000,25\n2026-06-01;10,25\n2026-07-01;25,5\nForecast total;25,5\n"
     assert bill(write(f";Total costs($)\n{rows}")).to_dict()["billed"] == {"USD": 1010.5}
+
+
+@pytest.mark.parametrize("above", ["Costs,\n", "sep=,\n", "Costs,\n,\n", ",June\n"])
+def test_a_header_of_one_word_is_found_under_a_title_of_one(write, above):
+    assert bill(write(f"{above},Total costs($)\nTotal,10\n2026-06-01,10\n")).to_dict()["billed"] == {"USD": 10}
+
+
+def test_translated_azure_names_are_read_in_json_too(write):
+    line = {"Datum (Date)": "2026-06-03", "Kategorie (MeterCategory)": "Storage", "Kosten (Cost)": 2.5}
+    assert bill(write([line | {"Währung (Currency)": "EUR"}])).to_dict()["billed"] == {"EUR": 2.5}
+
+
+def test_focus_details_may_be_an_object_or_text_that_holds_one(write):
+    line = {"BilledCost": 2, "BillingCurrency": "USD", "ChargePeriodStart": "2026-06-03", "ChargeCategory": "Usage"}
+    line |= {"ServiceCategory": "AI and Machine Learning", "ProviderName": "OpenAI", "ConsumedUnit": "Tokens"}
+    details = {"ModelId": "gpt-4o", "TokenDirection": "Input"}
+    whole, text = (bill(write([line | {"SkuPriceDetails": held}])).to_dict() for held in (details, json.dumps(details)))
+    assert whole == text
+    assert "gpt-4o" in str(text)

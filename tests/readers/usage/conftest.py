@@ -9,7 +9,6 @@ from costlib.ledger.opening import open_ledger
 from costlib.pricing.buckets import Bucket
 from costlib.readers.contract import ReadOptions
 from costlib.readers.formats import batches
-from costlib.readers.staging import stage
 
 
 @dataclass
@@ -43,7 +42,7 @@ def read(write, tmp_path):
     def read(content, **options):
         (batch,), _ = batches(write(content), "usage.txt", tmp_path)
         part = tmp_path / "part.parquet"
-        staged = stage(batch.format, batch.sources, ReadOptions(**options), part)
+        staged = batch.stage(ReadOptions(**options), part)
         table = duckdb.connect().read_parquet(str(part)).order("time, input, output")
         rows = [dict(zip(table.columns, row, strict=True)) for row in table.fetchall()]
         return Read(batch.format.title, rows, " ".join(staged.notices), staged.rejects, staged.skipped)

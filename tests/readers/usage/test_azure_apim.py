@@ -1,5 +1,7 @@
 from datetime import datetime
 
+from costlib import report
+
 HEADER = "TimeGenerated [UTC],CorrelationId,DeploymentName,ModelName,PromptTokens,"
 HEADER += "CompletionTokens,TotalTokens,SequenceNumber,RequestMessages\n"
 WHEN = '"10/24/2026, 1:02:11.000 PM"'
@@ -37,3 +39,8 @@ def test_no_prompt_is_unmeasured(read):
 def test_a_record_with_tokens_counts_however_its_category_is_spelt(read):
     other_log = streamed() | {"category": "GatewayLogs", "properties": {}}
     assert len(read([streamed(), streamed() | {"category": "GATEWAYLLMLOGS"}, other_log]).rows) == 2
+
+
+def test_a_folder_may_hold_records_bare_and_in_lists(write):
+    write([{"records": [streamed()]}], "logs/hub.json")
+    assert report(write([streamed() | {"correlationId": "c2"}], "logs/blob.json").parent).total.requests == 2

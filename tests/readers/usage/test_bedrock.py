@@ -4,6 +4,8 @@ from decimal import Decimal
 import duckdb
 import pytest
 
+from costlib import report
+
 CLAUDE = "global.anthropic.claude-sonnet-4-5-20250929-v1:0"
 ARN = "arn:aws:bedrock:us-east-1:111122223333:"
 CACHED = {"input": 100, "cache_read": 50, "cache_write": 70, "output": 20}
@@ -104,3 +106,9 @@ def test_a_parquet_column_is_not_taken_for_a_field_of_the_same_name_in_the_messa
     table.write_parquet(str(tmp_path / "insights"))
     row = read((tmp_path / "insights").read_bytes()).row
     assert (row["time"].day, row["input"]) == (1, 5)
+
+
+def test_a_folder_may_hold_several_kinds_of_cloudwatch_export(write):
+    write([{"logEvents": [{"message": LINE}]}], "logs/subscription.json")
+    other = json.dumps(json.loads(LINE) | {"requestId": "other"})
+    assert report(write([{"events": [{"message": other}]}], "logs/cli.json").parent).total.requests == 2

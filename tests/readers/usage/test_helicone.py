@@ -38,3 +38,8 @@ def test_the_early_csv(read):
     )
     found = read(f"{header}\nr1,200,2026-06-01T12:00:00Z,secret,gpt-4o,100,20,0.5\n")
     assert (found.format, found.counts, found.labels) == ("Helicone requests", [{"input": 100, "output": 20}], {})
+
+
+def test_keys_may_be_spelt_as_a_spreadsheet_s_columns(read):
+    respelt = {name.replace("_", " ").title(): value for name, value in REQUEST.items()}
+    assert read([respelt]).rows == read([REQUEST]).rows

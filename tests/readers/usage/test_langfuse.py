@@ -2,6 +2,8 @@ from decimal import Decimal
 
 import pytest
 
+from costlib import report
+
 SHAPES = [
     ({"input": 179, "output": 35, "output_reasoning": 64, "total": 278}, {"input": 179, "output": 35, "reasoning": 64}),
     (
@@ -51,6 +53,7 @@ def test_unexplained_tokens_are_reported(read):
 
 EXPORTS = {
     "trace": {"trace": {"projectId": "p", "userId": "u1"}, "observations": [generation("a", totalCost=0.5)]},
+    "trace alone": {"trace": {"userId": "u1", "observations": [generation("a", totalCost=0.5)]}},
     "API page": {"data": [generation("a", totalCost=0.5, userId="u1")]},
     "table": "id,traceId,type,startTime,model,usageDetails,totalCost,userId,input\n"
     'a,t,GENERATION,2026-06-01T12:00:00Z,gpt-4o,"{""input"":100,""output"":20}",0.5,u1,secret\n',
@@ -85,3 +88,27 @@ def test_a_failed_call_is_not_priced_on_its_estimated_prompt(priced):
 
 def test_missing_usage_is_not_free(priced):
     assert priced([generation("a", {}, totalCost=0)]).total.cost is None
+
+
+@pytest.mark.parametrize(
+    "late",
+    [
+        '{"input": 40, "input_cache_read": 60, "output": 2}',
+        {"input": 100, "output": 2, "prompt_details.cache_read": 60},
+    ],
+)
+def test_counts_as_text_or_with_dotted_keys_may_first_come_in_the_last_record(read, late):
+    found = read([*(generation(f"g{n}") for n in range(600)), generation("last", late)])
+    assert {"input": 40, "cache_read": 60, "output": 2} in found.counts
+
+
+def test_a_folder_may_hold_several_kinds_of_export(write):
+    documents = [{"observations": [generation("a")]}, {"data": [generation("b")]}, generation("c")]
+    files = [write(document, f"traces/{n}.json") for n, document in enumerate(documents)]
+    assert report(files[0].parent).total.requests == 3
+
+
+def test_a_trace_with_no_observations_is_said_to_hold_no_usage(priced):
+    assert priced({"trace": {"projectId": "p", "name": "chat"}}).notices == [
+        "file-0: read as Langfuse observations, and holds no usage."
+    ]

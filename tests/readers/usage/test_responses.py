@@ -3,6 +3,7 @@ from decimal import Decimal
 
 import pytest
 
+from costlib import report
 from costlib.errors import Question
 
 NOON = "2026-06-01T12:00:00Z"
@@ -335,3 +336,10 @@ def test_a_logger_adds_labels_but_never_text(read):
     text = {"prompt": "secret", "output_text": "secret", "instructions": "secret", "choices": [{"text": "secret"}]}
     found = read([chat(ASKED, team="search", metadata={"runId": "r1", "question": "secret"}, **text)])
     assert found.labels == {"team": "search", "run_id": "r1"}
+
+
+def test_a_folder_may_hold_bare_responses_and_a_logger_s(write):
+    body = {"created": 1780000000, "model": "gpt-4o", "usage": {"prompt_tokens": 10, "completion_tokens": 1}}
+    write([body | {"id": "a"}], "logs/bare.jsonl")
+    logged = write([{"response": body | {"id": name}} for name in "ab"], "logs/logged.jsonl")
+    assert report(logged.parent).total.input_tokens == 20

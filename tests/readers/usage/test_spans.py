@@ -126,3 +126,8 @@ def test_an_import_that_has_lost_its_links_is_damaged_and_not_counted_twice(work
     assert workspace.damaged() == [entry]
     assert workspace.version() != before
     assert Ledger(workspace).total().input_tokens == 0
+
+
+def test_old_and_new_names_for_the_lists_may_share_a_file(priced):
+    lines = [otlp(("a", "", CALL)), tempo(("b", "", CALL)), otlp(("c", "", CALL), inner="instrumentationLibrarySpans")]
+    assert priced(lines).total.requests == 3

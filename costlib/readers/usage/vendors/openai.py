@@ -70,15 +70,19 @@ def _media(usage: Node, whole: Counts) -> Counts:
     """Media counts include their cached tokens, so what does not fit in the uncached input was cached."""
     read = whole[Bucket.CACHE_READ]
     room = usage.let(f"greatest({whole[Bucket.INPUT]} - {sql.total([read, whole[Bucket.CACHE_WRITE]])}, 0)")
-    audio, image, video = (sql.total([_part(usage, f"{kind}_tokens")]) for kind in ("audio", "image", "video"))
+    parts = {kind: _part(usage, f"{kind}_tokens") for kind in ("audio", "image", "video")}
+    audio, image, video = (sql.total([part]) for part in parts.values())
     stated = usage.count("input_token_details.cached_tokens_details.audio_tokens")
     cached_audio = usage.let(f"least(greatest({stated}, {audio} - {room}, 0), {sql.total([read])})")
-    return {
+    media = {
         Bucket.CACHE_READ_AUDIO: cached_audio,
         Bucket.INPUT_AUDIO: f"greatest({audio} - {cached_audio}, 0)",
-        Bucket.INPUT_IMAGE: f"least({image}, greatest({room} - {audio}, 0))",
-        Bucket.INPUT_VIDEO: f"least({video}, greatest({room} - {audio} - {image}, 0))",
     }
+    if parts["image"] != sql.NO_COUNT:
+        media[Bucket.INPUT_IMAGE] = f"least({image}, greatest({room} - {audio}, 0))"
+    if parts["video"] != sql.NO_COUNT:
+        media[Bucket.INPUT_VIDEO] = f"least({video}, greatest({room} - {audio} - {image}, 0))"
+    return media
 
 
 def _calls(body: Node, kind: str) -> str:

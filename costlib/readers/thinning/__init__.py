@@ -1,0 +1,93 @@
+"""Copies large Claude Code logs down to one short line for each message, in a process on each core.
+
+Most of a log's bytes are tool results, and about half its usage lines repeat the next. Dropping both costs far less
+than parsing them. The copies go through the ordinary reader, and a file with any surprise is read as it is.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from itertools import cycle, groupby
+from pathlib import Path
+from uuid import uuid4
+
+from costlib.readers.contract import ReadOptions
+from costlib.readers.intake.containers import Member
+from costlib.readers.intake.limits import MB
+from costlib.readers.intake.opening import open_member
+from costlib.readers.intake.source import Source
+from costlib.readers.staging import Staged, stage, trial
+from costlib.readers.usage.claude_code import MARKS, SESSIONS
+
+# From this size, thinning saves more than its processes take to start.
+WORTHWHILE_BYTES = 32 * MB
+_MOST_WORKERS = 8
+_FILES_GLANCED_AT = 10
+_MARKS = [json.dumps(mark) for mark in MARKS]
+# The longest line of a copy.
+_LONGEST = MB
+
+
+@dataclass(frozen=True)
+class Thinned:
+    # Each has no digest, and is named for one of the logs in it.
+    copies: Sequence[Source]
+    # The logs that the copies stand for, each with its digest.
+    logs: Mapping[Member, str]
+    skipped: int
+    repeats: int
+
+    def stage(self, sources: Sequence[Source], options: ReadOptions, target: Path) -> Staged:
+        """`sources` are the copies, and any logs that were left as they are."""
+        staged = stage(SESSIONS, sources, options, target)
+        if {reject.file for reject in staged.rejects}.isdisjoint(copy.name for copy in self.copies):
+            return replace(staged, rows=staged.rows + self.repeats, skipped=staged.skipped + self.skipped)
+        # A copy has no line numbers to report.
+        distinct = {digest: log for log, digest in self.logs.items()}.values()
+        whole = [open_member(log, self.copies[0].path.parent, brief=True) for log in distinct]
+        return stage(SESSIONS, [*whole, *sources[len(self.copies) :]], options, target)
+
+
+def thinned(files: Sequence[Member], options: ReadOptions, scratch: Path) -> Thinned | None:
+    """None unless some of `files` are logs worth thinning."""
+    sizes = {file: file.path.stat().st_size for file in files}
+    by_size = sorted(files, key=sizes.__getitem__, reverse=True)
+    if options.limit or sum(sizes.values()) < WORTHWHILE_BYTES or not any(map(_is_marked, by_size[:_FILES_GLANCED_AT])):
+        return None
+    shares: dict[Path, list[Member]] = {}
+    targets = [scratch / uuid4().hex for _ in range(min(os.cpu_count() or 1, _MOST_WORKERS))]
+    # Equal files go to one worker, which copies only the first.
+    for target, (_, of_one_size) in zip(cycle(targets), groupby(by_size, sizes.__getitem__)):
+        shares.setdefault(target, []).extend(of_one_size)
+    blank = Source("", scratch, "json lines", [], record_bytes=_LONGEST)
+    job = {"shape": trial(SESSIONS, [blank], options).root.shape, "marks": _MARKS, "longest": _LONGEST}
+    with ThreadPoolExecutor(len(shares)) as pool:
+        done = dict(zip(shares, pool.map(lambda target: _run(job, shares[target], target), shares), strict=True))
+    copies = [replace(blank, name=next(iter(logs)).name, path=target) for target, logs in done.items() if logs]
+    if not copies:
+        return None
+    answers = {log: answer for logs in done.values() for log, answer in logs.items()}
+    digests, skipped, repeats = zip(*answers.values(), strict=True)
+    return Thinned(copies, dict(zip(answers, digests, strict=True)), sum(skipped), sum(repeats))
+
+
+def _is_marked(file: Member) -> bool:
+    with file.path.open("rb") as log:
+        head = log.read(MB // 4)
+    return all(mark.encode() in head for mark in _MARKS)
+
+
+def _run(job: Mapping[str, object], logs: Sequence[Member], target: Path) -> dict[Member, tuple[str, int, int]]:
+    """The worker's answer for each log that it has copied."""
+    asked = json.dumps({**job, "paths": [str(log.path) for log in logs], "target": str(target)})
+    # -P keeps the program's folder from shadowing its libraries.
+    command = [sys.executable, "-P", str(Path(__file__).with_name("worker.py"))]
+    worker = subprocess.run(command, input=asked.encode(), capture_output=True, check=False)
+    if worker.returncode:
+        # As on a full disk or an unreadable file. The ordinary reading then names the cause.
+        return {}
+    return {log: answer for log, answer in zip(logs, json.loads(worker.stdout), strict=True) if answer}
