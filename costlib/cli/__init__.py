@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import sys
 
 import typer
@@ -28,6 +29,9 @@ def start() -> None:
     """The entry point. Collecting garbage among the libraries' own objects would take a quarter of a short run."""
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected on Windows, it takes only one code page, and a label may be in any script.
+        sys.stdout.reconfigure(errors="backslashreplace")
     main()
 
 

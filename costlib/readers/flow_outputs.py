@@ -68,7 +68,7 @@ def _counts(source: Source, connection: duckdb.DuckDBPyConnection) -> dict[tuple
     """The number of runs with each input and output. A count that is missing or not whole reads -1."""
     numbers = (spellings.count(column, Style()) for column in _FIELDS)
     checked = ", ".join(f"CASE WHEN {n} BETWEEN 0 AND {MAX_COUNT} THEN {n} ELSE -1 END" for n in numbers)
-    rows = _json_rows(source) if source.layout.startswith("json") else _table_rows(source)
+    rows = _json_rows(source) if source.is_json else _table_rows(source)
     try:
         counts = connection.sql(f"SELECT {checked}, count(*) FROM ({rows}) GROUP BY ALL").fetchall()
     except duckdb.Error as error:

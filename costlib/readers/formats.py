@@ -19,9 +19,8 @@ from costlib.readers.intake.opening import open_member
 from costlib.readers.intake.source import SAMPLE_RECORDS, FieldPath, Source
 from costlib.readers.staging import Staged, stage
 from costlib.readers.thinning import Thinned, thinned
-from costlib.readers.usage import mapping
+from costlib.readers.usage import mapping, responses
 from costlib.readers.usage.claude_code import SESSIONS
-from costlib.readers.usage.responses import RESPONSES
 from costlib.readers.usage.table import TABLE
 
 # The first that recognises a source reads it.
@@ -91,7 +90,7 @@ def batches(path: Path, name: str, scratch: Path, options: ReadOptions | None = 
     if options and (thin := thinned(files, options, scratch)):
         files = [file for file in files if file not in thin.logs]
         groups[group_of(SESSIONS, thin.copies[0])] = Batch(name, SESSIONS, list(thin.copies), thin=thin)
-    for file in _best_sheets(_opened(files, scratch, passed_over), passed_over):
+    for file in _best_sheets(_opened(files, options or ReadOptions(), scratch, passed_over), passed_over):
         if file.source.digest not in digests:
             digests.add(file.source.digest)
             batch = groups.setdefault(
@@ -105,10 +104,10 @@ def batches(path: Path, name: str, scratch: Path, options: ReadOptions | None = 
     return sorted(found, key=lambda batch: batch.name), passed_over
 
 
-def _opened(files: list[Member], scratch: Path, passed_over: list[str]) -> Iterator[_Opened]:
+def _opened(files: list[Member], options: ReadOptions, scratch: Path, passed_over: list[str]) -> Iterator[_Opened]:
     def attempt(position: int, member: Member) -> _Opened | str:
         try:
-            return _open(member, scratch, brief=position >= _FULL_SAMPLES)
+            return _open(member, options, scratch, brief=position >= _FULL_SAMPLES)
         except Unrecognised as error:
             return str(error)
 
@@ -120,15 +119,15 @@ def _opened(files: list[Member], scratch: Path, passed_over: list[str]) -> Itera
                 yield result
 
 
-def _open(member: Member, scratch: Path, *, brief: bool) -> _Opened:
+def _open(member: Member, options: ReadOptions, scratch: Path, *, brief: bool) -> _Opened:
     source = open_member(member, scratch, brief=brief)
     format_ = recognise(source)
     if brief and group_of(format_, source) == source.digest and source.path.stat().st_size > json_files.BRIEF_BYTES:
-        return _open(member, scratch, brief=False)
-    if _is_nested_log(source, format_, scratch):
+        return _open(member, options, scratch, brief=False)
+    if _is_nested_log(source, format_, options, scratch):
         source = nested_tables.as_json(source, scratch)
         return _Opened(member, source, recognise(source))
-    if format_ is TABLE and source.layout.startswith("json") and not mapping.role_count(source):
+    if format_ is TABLE and source.is_json and not mapping.role_count(source):
         for path in _lists(source.sample[0], ()):
             inner = replace(source, sample=source.values(".".join(path)))
             if recognise(inner) is not TABLE or mapping.role_count(inner):
@@ -137,19 +136,20 @@ def _open(member: Member, scratch: Path, *, brief: bool) -> _Opened:
     return _Opened(member, source, format_)
 
 
-def _is_nested_log(source: Source, format_: Format, scratch: Path) -> bool:
+def _is_nested_log(source: Source, format_: Format, options: ReadOptions, scratch: Path) -> bool:
     """Whether a table is a vendor's JSON, which only that vendor's reader prices right."""
     has_structs = format_.kind == "usage" and nested_tables.has_structs(source)
     if not has_structs and not (format_ is TABLE and nested_tables.has_nested_text(source)):
         return False
+    if mapping.has_own_columns(source) or (format_ is TABLE and mapping.chosen(source, options)):
+        return False
     try:
-        inner = recognise(nested_tables.as_json(source, scratch, SAMPLE_RECORDS))
+        head = nested_tables.as_json(source, scratch, SAMPLE_RECORDS)
     except InputError:
         # Read as a table, it loses only its damaged lines.
         return False
-    # A logger's own columns, such as `usage.prompt_tokens`, make a plain table.
-    is_plain = inner is RESPONSES and not has_structs and mapping.role_count(source)
-    return inner in (*usage.MANY_FILES, *usage.FORMATS) and not is_plain
+    inner = recognise(head)
+    return responses.is_whole(head) if inner is responses.RESPONSES else inner in (*usage.MANY_FILES, *usage.FORMATS)
 
 
 def _lists(record: dict[str, object], parent: FieldPath) -> Iterator[FieldPath]:

@@ -58,7 +58,7 @@ def _has_key(source: Source, *keys: str) -> bool:
 
 
 def _list_of_runs(source: Source) -> str | None:
-    first = source.sample[0] if source.layout.startswith("json") else {}
+    first = source.sample[0] if source.is_json else {}
     return next((name for name in _LISTS if name in first and source.sees(f"{name}.runId")), None)
 
 

@@ -52,3 +52,10 @@ def test_help_imports_nothing_heavy():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "typer" in loaded
     assert not heavy.intersection(loaded)
+
+
+def test_a_name_that_the_output_s_encoding_lacks_is_escaped(write, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    log = write("date,model,input_tokens,output_tokens\n2026-06-01,模型,7,1\n")
+    command = [sys.executable, "-c", "from costlib.cli import start; start()", "report", log]
+    assert rb"\u6a21\u578b" in subprocess.run(command, capture_output=True, check=True).stdout

@@ -97,6 +97,7 @@ def test_every_line_is_accounted_for(logs, both_ways, thinned_names):
     [
         '{"sessionId": "s1", "mess',
         json.dumps(assistant("x", 5))[:-1],
+        json.dumps(assistant("x", 5)).partition('], "usage"')[0],
         assistant("x", -5),
         assistant("x", 1.5),
         assistant("x", 5, input_tokens="many"),
@@ -127,6 +128,29 @@ def test_other_files_in_the_folder_are_read_as_what_they_are(logs, tmp_path):
     folder = logs(text(assistant("a", 5)), "time,model,input_tokens,output_tokens\n2026-06-01,gpt-4o,1,1\n", "# Notes")
     found, _ = batches(folder, "logs", tmp_path, ReadOptions())
     assert [bool(batch.thin) for batch in found] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        SESSION | {"model": "gpt-4o", "usage": {"prompt_tokens": 7, "completion_tokens": 1}, "data": {"page": 1}},
+        {"about": SESSION, "timestamp": SESSION["timestamp"], "message": assistant("z", 1)["message"]},
+    ],
+)
+def test_another_log_with_sessions_is_not_thinned(logs, thinned_names, other):
+    assert thinned_names(logs(text(assistant("a", 5)), text(other))) == ["0"]
+
+
+def test_a_log_that_starts_with_a_pasted_picture_or_much_bookkeeping(logs, both_ways, thinned_names):
+    snapshots = [{"type": "file-history-snapshot", "snapshot": "x" * 9000}] * 60
+    pasted = {"message": {"content": "x" * 400_000}} | SESSION
+    folder = logs(text(pasted, assistant("a", 5)), text({"type": "permission-mode"}, *snapshots, assistant("b", 5)))
+    assert (both_ways(folder)["kept"], thinned_names(folder)) == (2, ["0", "1"])
+
+
+def test_of_two_equal_lines_the_first_gives_the_labels(logs, both_ways):
+    (row,) = both_ways(logs(text(assistant("a", 5), assistant("a", 5) | {"cwd": "/home/a/other"})))["rows"]
+    assert row[5] == "café"
 
 
 def test_a_worker_that_fails_loses_nothing(logs, both_ways, thinned_names, monkeypatch):

@@ -84,7 +84,7 @@ def bill_rows(
 
 def has(source: Source, first: str, *others: str) -> bool:
     """Whether it has these columns. Listing a JSON log's columns is slow, so its first record is asked first."""
-    if source.layout.startswith("json") and not any(key(name) == key(first) for r in source.sample[:1] for name in r):
+    if source.is_json and not any(key(name) == key(first) for r in source.sample[:1] for name in r):
         return False
     return source.has(first, *others)
 

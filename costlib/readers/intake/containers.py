@@ -33,6 +33,8 @@ _CLUTTER = re.compile(
     r"|(^|/)(\.[^/]*|~\$[^/]*|Thumbs\.db|desktop\.ini|_SUCCESS)$"
     # Bedrock keeps large bodies beside its logs. They look like API responses, and would count twice.
     r"|BedrockModelInvocationLogs/.*/data/|(^|/)data/[\da-f-]{36}_(input|output)[^/]*$|permission-check[^/]*$"
+    # Claude Code keeps long tool results beside a session's log. They can be anything at all.
+    r"|(^|/)[\da-f-]{36}/tool-results/"
 )
 
 

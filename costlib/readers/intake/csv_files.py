@@ -106,12 +106,13 @@ def _usual_width(rows: Iterable[Sequence[str]]) -> int:
 
 
 def _header_position(rows: Sequence[Sequence[str]]) -> int:
-    """Of rows that look alike, the header is as wide as the records, and stands just above them."""
+    """Of rows that look alike, the first as wide as the records. Two words may be a title, so those must be last."""
     width = _usual_width(rows)
 
     def merit(position: int) -> tuple[float, bool, bool]:
         below = next((cells for cells in rows[position + 1 :] if any(map(str.strip, cells))), ())
-        return _header_score(rows[position]), len(rows[position]) == width, any(map(_NUMBER.match, below))
+        is_last = width == 2 and any(map(_NUMBER.match, below))
+        return _header_score(rows[position]), len(rows[position]) == width, is_last
 
     return max(range(min(len(rows), _TITLE_ROWS)), key=merit)
 
@@ -119,7 +120,9 @@ def _header_position(rows: Sequence[Sequence[str]]) -> int:
 def _header_score(cells: Sequence[str]) -> float:
     """The header has the most different words: titles are shorter, group names repeat, and records hold numbers."""
     words = {cell for cell in cells if _WORD.match(cell)}
-    return len(words) - any(map(_NUMBER.match, cells)) / 2 if cells else -1
+    # Above one column of values, the column of dates may have no name.
+    unnamed = len(cells) == 2 and not cells[0].strip() and bool(words)
+    return len(words) + unnamed - any(map(_NUMBER.match, cells)) / 2 if cells else -1
 
 
 def _header(cells: Sequence[str], records: Sequence[Sequence[str]], name: str) -> tuple[str, ...]:

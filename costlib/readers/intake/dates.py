@@ -26,7 +26,8 @@ def time(raw: str, day_first: bool | None, months: Months = ()) -> str:
     """A UTC time, from ISO 8601, Unix time in any unit, an Excel serial or a written date."""
     # A cast to TIMESTAMP drops an offset, a zone's name or "PM" without a word.
     is_date = f"strlen({raw}) = 10 AND substr({raw}, 5, 1) = '-'"
-    is_utc = f"suffix({raw}, 'Z') OR {is_date} OR strlen({raw}) = 19 AND substr({raw}, 17, 1) = ':'"
+    is_to_the_second = f"strlen({raw}) = 19 AND substr({raw}, 14, 4) LIKE ':__:'"
+    is_utc = f"suffix({raw}, 'Z') OR {is_date} OR {is_to_the_second}"
     iso = f"""CASE
         WHEN {raw} >= '2015-' AND {raw} < '2100' AND ({is_utc}) THEN try_cast({raw} AS TIMESTAMP)
         WHEN strlen({raw}) = 10 AND {raw} BETWEEN '14' AND '2'

@@ -21,7 +21,7 @@ def has_structs(source: Source) -> bool:
 
 def has_nested_text(source: Source) -> bool:
     """Whether a dotted name, or JSON in a cell, speaks of usage."""
-    if source.layout.startswith("json"):
+    if source.is_json:
         return False
     cells = (cell for record in source.sample for cell in record.values() if str(cell).startswith(("{", "[")))
     return any(_OF_USAGE.search(str(text)) for text in (*(name for name in source.fields if "." in name), *cells))

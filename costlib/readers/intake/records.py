@@ -24,7 +24,7 @@ class Records:
         # The JSON words that the reader has asked for, and those known to be nowhere in the sources.
         self.words: set[Word] = set()
         self.absent: frozenset[Word] = frozenset()
-        self.is_json = self.source.layout.startswith("json")
+        self.is_json = self.source.is_json
         # In a table, JSON keys are matched like column names; a vendor's JSON has exact keys.
         self.is_table = is_table
         self.root = Node(self, "", {}, spelling=Spelling.EXACT if self.is_json else None)

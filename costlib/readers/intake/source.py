@@ -61,6 +61,10 @@ class Source:
     # JSON only: the table whose rows these records were.
     made_from: "Source | None" = None
 
+    @property
+    def is_json(self) -> bool:
+        return self.layout.startswith("json")
+
     @cached_property
     def columns(self) -> dict[str, FieldPath]:
         """Every column, or every dotted path to a value in the sample."""
@@ -118,9 +122,9 @@ class Source:
         return any(_CLOCK.search(str(value)) for value in [*self.values(name), *last])
 
     def sees(self, *names: str) -> bool:
-        """Whether the sample has a value at any of these dotted paths. Cheaper than `has` on JSON."""
+        """Whether it is JSON whose sample has a value at any of these dotted paths. Cheaper than `has`."""
         paths = (path for name in names if (path := name.split("."))[0] in self.fields)
-        return any(_holds(record, path) for path in paths for record in self.sample)
+        return self.is_json and any(_holds(record, path) for path in paths for record in self.sample)
 
 
 def total_bytes(sources: Iterable[Source]) -> int:

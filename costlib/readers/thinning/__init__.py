@@ -27,7 +27,6 @@ from costlib.readers.usage.claude_code import MARKS, SESSIONS
 WORTHWHILE_BYTES = 32 * MB
 _MOST_WORKERS = 8
 _FILES_GLANCED_AT = 10
-_MARKS = [json.dumps(mark) for mark in MARKS]
 # The longest line of a copy.
 _LONGEST = MB
 
@@ -47,16 +46,17 @@ class Thinned:
         if {reject.file for reject in staged.rejects}.isdisjoint(copy.name for copy in self.copies):
             return replace(staged, rows=staged.rows + self.repeats, skipped=staged.skipped + self.skipped)
         # A copy has no line numbers to report.
-        distinct = {digest: log for log, digest in self.logs.items()}.values()
+        distinct = {digest: log for log, digest in reversed(list(self.logs.items()))}.values()
         whole = [open_member(log, self.copies[0].path.parent, brief=True) for log in distinct]
-        return stage(SESSIONS, [*whole, *sources[len(self.copies) :]], options, target)
+        return stage(SESSIONS, [*whole, *(source for source in sources if source not in self.copies)], options, target)
 
 
 def thinned(files: Sequence[Member], options: ReadOptions, scratch: Path) -> Thinned | None:
     """None unless some of `files` are logs worth thinning."""
     sizes = {file: file.path.stat().st_size for file in files}
     by_size = sorted(files, key=sizes.__getitem__, reverse=True)
-    if options.limit or sum(sizes.values()) < WORTHWHILE_BYTES or not any(map(_is_marked, by_size[:_FILES_GLANCED_AT])):
+    is_large = sum(sizes.values()) >= WORTHWHILE_BYTES and not options.limit
+    if not is_large or not any(map(_may_be_a_log, by_size[:_FILES_GLANCED_AT])):
         return None
     shares: dict[Path, list[Member]] = {}
     targets = [scratch / uuid4().hex for _ in range(min(os.cpu_count() or 1, _MOST_WORKERS))]
@@ -64,7 +64,7 @@ def thinned(files: Sequence[Member], options: ReadOptions, scratch: Path) -> Thi
     for target, (_, of_one_size) in zip(cycle(targets), groupby(by_size, sizes.__getitem__)):
         shares.setdefault(target, []).extend(of_one_size)
     blank = Source("", scratch, "json lines", [], record_bytes=_LONGEST)
-    job = {"shape": trial(SESSIONS, [blank], options).root.shape, "marks": _MARKS, "longest": _LONGEST}
+    job = {"shape": trial(SESSIONS, [blank], options).root.shape, "marks": MARKS, "longest": _LONGEST}
     with ThreadPoolExecutor(len(shares)) as pool:
         done = dict(zip(shares, pool.map(lambda target: _run(job, shares[target], target), shares), strict=True))
     copies = [replace(blank, name=next(iter(logs)).name, path=target) for target, logs in done.items() if logs]
@@ -75,10 +75,11 @@ def thinned(files: Sequence[Member], options: ReadOptions, scratch: Path) -> Thi
     return Thinned(copies, dict(zip(answers, digests, strict=True)), sum(skipped), sum(repeats))
 
 
-def _is_marked(file: Member) -> bool:
+def _may_be_a_log(file: Member) -> bool:
+    """Only decides whether the workers are worth starting. They look at each file for themselves."""
     with file.path.open("rb") as log:
-        head = log.read(MB // 4)
-    return all(mark.encode() in head for mark in _MARKS)
+        head = log.read(MB)
+    return all(f'"{mark}"'.encode() in head for mark in MARKS)
 
 
 def _run(job: Mapping[str, object], logs: Sequence[Member], target: Path) -> dict[Member, tuple[str, int, int]]:
@@ -86,8 +87,8 @@ def _run(job: Mapping[str, object], logs: Sequence[Member], target: Path) -> dic
     asked = json.dumps({**job, "paths": [str(log.path) for log in logs], "target": str(target)})
     # -P keeps the program's folder from shadowing its libraries.
     command = [sys.executable, "-P", str(Path(__file__).with_name("worker.py"))]
-    worker = subprocess.run(command, input=asked.encode(), capture_output=True, check=False)
+    worker = subprocess.run(command, input=asked.encode(), stdout=subprocess.PIPE, check=False)
     if worker.returncode:
-        # As on a full disk or an unreadable file. The ordinary reading then names the cause.
+        # As on a full disk. The ordinary reading then names the cause.
         return {}
     return {log: answer for log, answer in zip(logs, json.loads(worker.stdout), strict=True) if answer}

@@ -1,6 +1,6 @@
 """The program that thins a share of the logs. It imports nothing of ours, so that it starts at once.
 
-It reads a job from standard input: the `shape` of the fields to keep, the `marks` of a log, the `paths`, and the
+It reads a job from standard input: the `shape` of the fields to keep, the `marks` that a log has, the `paths`, and the
 `target` for the copy. For each path it answers with the digest and the numbers of lines left out, or with null.
 """
 
@@ -17,6 +17,8 @@ import xxhash
 from stringzilla import Str
 
 _CHUNK = 2**18
+# After so many lines with no usage, a file is taken to be something else.
+_PATIENCE = 10_000
 # What `_without_repeats` compares. Every other value is copied as it stands, for the reader to check.
 _COMPARED = {
     "timestamp": Annotated[datetime, msgspec.Meta(tz=True)],
@@ -35,7 +37,8 @@ def main() -> None:
 class _Thinner:
     def __init__(self, shape: dict[str, Any], marks: list[str], longest: int, copy: BinaryIO) -> None:
         self._decode, self._encode = msgspec.json.Decoder(_struct(shape)).decode, msgspec.json.Encoder().encode_lines
-        self._marks, self._longest, self._copy = marks, longest, copy
+        self._marks = msgspec.json.Decoder(_struct(dict.fromkeys(marks))).decode
+        self._longest, self._copy = longest, copy
         # Fresh memory for each chunk would take longer than reading it.
         self._buffer = bytearray(_CHUNK)
         self._digests: set[str] = set()
@@ -44,7 +47,7 @@ class _Thinner:
         start, digest = self._copy.tell(), xxhash.xxh3_128()
         try:
             skipped, repeats = self._write(self._lines(path, digest.update))
-        except (ValueError, TypeError, AttributeError, RecursionError):
+        except (ValueError, TypeError, AttributeError, RecursionError, OSError):
             self._copy.truncate(self._copy.seek(start))
             return None
         if digest.hexdigest() in self._digests:
@@ -55,32 +58,31 @@ class _Thinner:
 
     def _write(self, chunks: Iterator[list[Str]]) -> tuple[int, int]:
         """How many lines held no usage, and how many were repeats."""
-        decode, skipped, repeats, start = self._decode, 0, 0, self._copy.tell()
+        decode, skipped, repeats, is_log = self._decode, 0, 0, False
         for lines in chunks:
-            # A line that is cut off must fail, even if the cut came before its usage.
-            records = [decode(line) for line in lines if b'"usage"' in line or not line.endswith(b"}")]
-            used = [record for record in records if record.data or (record.message and record.message.usage)]
+            wanted = [line for line in lines if b'"usage"' in line or _may_be_cut(line)]
+            records = [decode(line) for line in wanted]
+            used = [record for record in records if (record.message and record.message.usage) or _is_progress(record)]
+            is_log = is_log or (bool(used) and any(all(msgspec.structs.astuple(self._marks(line))) for line in wanted))
             kept = _without_repeats(used)
             if self._copy.write(self._encode(kept)) > self._longest:
                 raise ValueError("a record may be too long for the copy")
             skipped, repeats = skipped + len(lines) - len(used), repeats + len(used) - len(kept)
-        if self._copy.tell() == start:
-            raise ValueError("no usage, so perhaps another format")
+            if skipped > _PATIENCE and not is_log:
+                break
+        if not is_log:
+            raise ValueError("perhaps another format")
         return skipped, repeats
 
     def _lines(self, path: Path, see: Callable[[memoryview | bytes], None]) -> Iterator[list[Str]]:
         view = memoryview(self._buffer)
         with path.open("rb") as log:
-            size = log.readinto(view)
-            if not all(mark in Str(view[:size]) for mark in self._marks):
-                raise ValueError("another format")
-            while size:
+            while size := log.readinto(view):
                 whole = self._buffer.rfind(b"\n", 0, size) + 1
                 last = bytes(view[whole:size]) + log.readline(256 * _CHUNK)
                 see(view[:whole])
                 see(last)
                 yield [line for text in (view[:whole], last) for line in Str(text).split("\n", skip_empty=True)]
-                size = log.readinto(view)
 
 
 def _struct(shape: dict[str, Any]) -> Any:
@@ -93,15 +95,24 @@ def _struct(shape: dict[str, Any]) -> Any:
     return msgspec.defstruct("Fields", fields, omit_defaults=True, gc=False)
 
 
+def _may_be_cut(line: Str) -> bool:
+    """An answer that was cut off before its usage must fail to parse, and not pass for a line without any."""
+    return not line.endswith(b"}") or b'"assistant"' in line[:2048]
+
+
+def _is_progress(record: Any) -> bool:
+    return bool(record.data and record.data.message and record.data.message.message)
+
+
 def _without_repeats(records: list[Any]) -> list[Any]:
-    """Drops a line only where the ledger is sure to: the next is the same, but no earlier and with no less output."""
+    """Drops a line that `ledger.duplicates` is sure to: the next is the same, but has more output or is later."""
     kept = records[:1]
     for record in records[1:]:
         earlier, later = kept[-1].message, record.message
-        if earlier and later and earlier.id == later.id and later.id and kept[-1].timestamp <= record.timestamp:
+        if earlier and later and earlier.id == later.id and later.id:
             usage = earlier.usage
             output, usage.output_tokens = usage.output_tokens, later.usage.output_tokens
-            if output <= usage.output_tokens and earlier == later:
+            if (output, kept[-1].timestamp) < (usage.output_tokens, record.timestamp) and earlier == later:
                 kept.pop()
             usage.output_tokens = output
         kept.append(record)

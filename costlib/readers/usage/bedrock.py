@@ -105,7 +105,7 @@ def _cloudwatch(row: Node, options: ReadOptions) -> Reading:
 
 INVOCATION_LOG = Format(
     "Amazon Bedrock invocation log",
-    lambda source: source.layout.startswith("json") and _SCHEMA in source.values("schemaType"),
+    lambda source: source.is_json and _SCHEMA in source.values("schemaType"),
     _rows,
     together=True,
     wide=True,

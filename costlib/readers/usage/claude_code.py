@@ -12,8 +12,9 @@ from costlib.readers.usage.vendors import anthropic
 
 # The fields by which a log is known.
 MARKS = ("sessionId", "uuid")
-# A session's file may hold nothing else.
-_BOOKKEEPING = ("summary", "file-history-snapshot", "queue-operation")
+_SAID = ("message.role", "message.content", "message.usage")
+# A session's file may start with many such lines, or hold only these and summaries.
+_BOOKKEEPING = ("file-history-snapshot", "queue-operation")
 _SUBSCRIPTION = "Claude Code is priced at API rates. On a subscription, tokens are not billed one by one."
 _PARTIAL = "Claude Code 2.1.261 to 2.1.303 logged only part of subagents' output, so the total is a lower bound."
 # A field costs time even if no one uses its label, so these are asked for only when wanted.
@@ -47,9 +48,10 @@ def _read(line: Node, options: ReadOptions) -> Reading:
 
 
 def _recognises(source: Source) -> bool:
-    if all(map(source.sees, MARKS)) and source.sees("message", "data.message", "parentUuid"):
-        return source.layout.startswith("json")
-    return source.layout == "json lines" and all(record.get("type") in _BOOKKEEPING for record in source.sample)
+    if all(map(source.sees, MARKS)) and source.sees(*_SAID, "data.message", "parentUuid"):
+        return True
+    kinds = [record.get("type") for record in source.sample] if source.layout == "json lines" else [None]
+    return any(kind in _BOOKKEEPING for kind in kinds) or all(kind == "summary" for kind in kinds)
 
 
 SESSIONS = Format("Claude Code sessions", _recognises, _read, together=True, wide=True)

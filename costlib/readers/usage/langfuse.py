@@ -98,7 +98,7 @@ def _read(file: Node, options: ReadOptions) -> Reading:
 
 
 def _recognises(source: Source) -> bool:
-    detailed = source.sees(*_both("usageDetails")) if source.layout.startswith("json") else source.has("usageDetails")
+    detailed = source.sees(*_both("usageDetails")) if source.is_json else source.has("usageDetails")
     return detailed or _list_name(source) is not None
 
 

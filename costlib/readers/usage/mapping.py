@@ -9,7 +9,7 @@ import xxhash
 from costlib.documents import Document, rules
 from costlib.pricing.corrections import Sourced, corrections, tier_name
 from costlib.readers import labels
-from costlib.readers.contract import ColumnMapping
+from costlib.readers.contract import ColumnMapping, ReadOptions
 from costlib.readers.intake.records import Node
 from costlib.readers.intake.source import Source, key, label_name
 
@@ -64,6 +64,16 @@ def role_count(source: Source) -> int:
     """How much a table looks like usage: 0 without input tokens, and one more each for a time and a model."""
     columns = _by_name(tuple(source.columns))
     return sum(role in columns for role in _MAIN_ROLES) if "input" in columns else 0
+
+
+def has_own_columns(source: Source) -> bool:
+    """Whether a table gives tokens or a tier in columns of its own, outside any object."""
+    columns = _by_name(tuple(source.columns))
+    return any("." not in columns[role] for role in ("input", "batch") if role in columns)
+
+
+def chosen(source: Source, options: ReadOptions) -> ColumnMapping | None:
+    return options.mapping or options.remembered.get(signature(source))
 
 
 def has_request_ids(source: Source) -> bool:

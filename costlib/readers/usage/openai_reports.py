@@ -78,7 +78,7 @@ def _pages(page: Node, options: ReadOptions) -> Reading:
 
 
 def _is_export(source: Source) -> bool:
-    if source.layout.startswith("json") and not source.sees("start_time"):
+    if source.is_json and not source.sees("start_time"):
         return False
     quiet = len(source.columns) == 4 and source.has("start_time_iso")
     return source.has("start_time", "end_time") and (source.has("num_model_requests") or quiet)

@@ -74,7 +74,7 @@ def _is_job(source: Source) -> bool:
     fields = ("optimization_model_configuration", "result.token_usage.stage", "result.token_usage.layer")
     # A job, a page of jobs, or a job's result on its own.
     paths = [*fields, *(f"data.{field}" for field in fields), "token_usage.stage"]
-    return source.layout.startswith("json") and source.sees(*paths)
+    return source.is_json and source.sees(*paths)
 
 
 def _refuse_forecast(root: Node, options: ReadOptions) -> Reading:

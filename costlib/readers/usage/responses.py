@@ -10,7 +10,7 @@ from costlib.readers.intake.records import Fault, Node
 from costlib.readers.intake.source import Source
 from costlib.readers.usage import bodies
 from costlib.readers.usage.blocks import first_present
-from costlib.readers.usage.mapping import label_columns, labels_of
+from costlib.readers.usage.mapping import label_columns, labels_of, roles
 from costlib.readers.usage.rows import refused
 from costlib.readers.usage.streams import anthropic_stream
 from costlib.readers.usage.vendors import anthropic, every_block, gemini
@@ -30,6 +30,7 @@ _HOME_MADE = ("usage.cache_read_tokens", "usage.cache_write_tokens", "usage.cach
 # Loggers and stream events put the response under one of these, beside fields of their own.
 _PLACES = ("", "response.", "message.")
 _ANSWERS = ("chat.completion", "chat.completion.chunk", "response", "message")
+_FINISHES = ("candidates.finishReason", "candidates.finish_reason")
 _LOGGED_TIMES = ("timestamp", "time", "ts", "date")
 # A response's own settings, as opposed to the labels that a logger adds beside them.
 _SETTINGS = re.compile(
@@ -55,12 +56,29 @@ def _is_streamed(source: Source) -> bool:
     return "message_start" in source.values("type")
 
 
+def _wrapping(source: Source) -> object:
+    path = _body_path(source)
+    return path, _is_streamed(source), source.sees(*(f"{path}{name}" for name in _FINISHES))
+
+
+def is_whole(source: Source) -> bool:
+    """Whether the records hold a vendor's whole response, and not only its counts among a logger's own fields."""
+    path = _body_path(source) or ""
+    kinds = [*source.values(f"{path}object"), *source.values(f"{path}type")]
+    return bool(path) or any(kind in _ANSWERS for kind in kinds) or source.sees("usageMetadata")
+
+
+def _logged_times(source: Source) -> list[str]:
+    return [*_LOGGED_TIMES, *filter(None, [source.column(*roles()["time"].names)])]
+
+
 def _recognises(source: Source) -> bool:
-    return source.layout.startswith("json") and _body_path(source) is not None and not source.sees(*_HOME_MADE)
+    return source.is_json and _body_path(source) is not None and not source.sees(*_HOME_MADE)
 
 
 def _added_labels(row: Node) -> dict[str, str]:
-    source, own = row.records.source, (*bodies.TIMES, *bodies.MODELS, *bodies.IDS, *_LOGGED_TIMES)
+    source = row.records.source
+    own = (*bodies.TIMES, *bodies.MODELS, *bodies.IDS, *_logged_times(source))
     added = [n for n, path in source.columns.items() if len(path) == 1 and n not in own and not _SETTINGS.fullmatch(n)]
     return labels_of(row, label_columns(source, added))
 
@@ -83,7 +101,7 @@ def _read(row: Node, options: ReadOptions) -> Reading:
     body = row.at(path.removesuffix(".")) if path else row
     found, notices = every_block(body), {}
     model, request_id = body.raw(*bodies.MODELS), body.raw(*bodies.IDS)
-    time = f"coalesce({body.time(*bodies.TIMES)}, {row.time(*_LOGGED_TIMES)})"
+    time = f"coalesce({body.time(*bodies.TIMES)}, {row.time(*_logged_times(source))})"
     if _is_streamed(source):
         stream = anthropic_stream(row)
         found, notices = [anthropic.block(stream.message), *found], stream.notices
@@ -98,7 +116,7 @@ def _read(row: Node, options: ReadOptions) -> Reading:
     # OpenRouter's own `provider` names the host behind it, so the block's answer comes first.
     provider = f"coalesce({usage.provider}, {row.text('provider')})"
     # With no id to merge them, a stream's running totals would add up.
-    streamed = source.sees(f"{path}candidates.finishReason", f"{path}candidates.finish_reason")
+    streamed = body.may_have(*_FINISHES)
     return bodies.body_rows(
         body,
         options,
@@ -116,6 +134,4 @@ def _read(row: Node, options: ReadOptions) -> Reading:
     )
 
 
-RESPONSES = Format(
-    "API responses", _recognises, _read, together=True, wrapping=lambda s: (_body_path(s), _is_streamed(s)), wide=True
-)
+RESPONSES = Format("API responses", _recognises, _read, together=True, wrapping=_wrapping, wide=True)

@@ -103,7 +103,7 @@ def _jaeger(document: Node, options: ReadOptions) -> Reading:
 
 OTLP = Format(
     "OpenTelemetry spans",
-    lambda s: s.layout.startswith("json") and s.sees("resourceSpans"),
+    lambda s: s.sees("resourceSpans"),
     _otlp,
     together=True,
     wide=True,

@@ -21,11 +21,7 @@ _TOTALS = "('Total', 'TOTAL', 'total', 'Grand Total', 'Subtotal')"
 
 
 def mapping_for(source: Source, options: ReadOptions) -> ColumnMapping:
-    return _chosen(source, options) or mappings.guess(source)
-
-
-def _chosen(source: Source, options: ReadOptions) -> ColumnMapping | None:
-    return options.mapping or options.remembered.get(mappings.signature(source))
+    return mappings.chosen(source, options) or mappings.guess(source)
 
 
 @dataclass(frozen=True)
@@ -45,7 +41,7 @@ class _Table:
 
 def _read(row: Node, options: ReadOptions) -> Reading:
     source = row.records.source
-    table = _Table(row, mapping_for(source, options), guessed=not _chosen(source, options))
+    table = _Table(row, mapping_for(source, options), guessed=not mappings.chosen(source, options))
     _check_columns(source, table)
     counts, notices = _counts(table)
     time = row.time(*table.names("time"), clock=table.mapping.columns.get("clock"))

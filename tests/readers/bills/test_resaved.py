@@ -96,9 +96,13 @@ def test_a_forecast_with_decimal_commas_stays_out(write):
     assert bill(write(f";Total costs($)\n{rows}")).to_dict()["billed"] == {"USD": 1010.5}
 
 
-@pytest.mark.parametrize("above", ["Costs,\n", "sep=,\n", "Costs,\n,\n", ",June\n"])
-def test_a_header_of_one_word_is_found_under_a_title_of_one(write, above):
+@pytest.mark.parametrize("above", ["Costs,\n", "sep=,\n", "Costs,\n,\n", ",June\n", "Period,Amount\n"])
+def test_a_header_of_one_word_is_found_under_a_title(write, above):
     assert bill(write(f"{above},Total costs($)\nTotal,10\n2026-06-01,10\n")).to_dict()["billed"] == {"USD": 10}
+
+
+def test_a_header_of_one_word_is_told_from_a_total_row_with_no_amount(write):
+    assert bill(write(",Total costs($)\nTotal,\n2026-06-01,10\n")).to_dict()["billed"] == {"USD": 10}
 
 
 def test_translated_azure_names_are_read_in_json_too(write):

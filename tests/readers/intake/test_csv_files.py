@@ -119,3 +119,8 @@ def test_totals_are_told_from_names_in_a_file_with_no_times(read):
 def test_two_columns_of_one_name_that_differ_are_a_question(read):
     with pytest.raises(Question, match="two columns are called input_tokens"):
         read(HEADER.replace("team", "input_tokens") + ROW.replace("Qualité", "5"))
+
+
+def test_a_row_that_describes_the_columns_is_not_the_header(priced):
+    table = "date,model,input_tokens,output_tokens\nDatum,Modell,Eingabe,Ausgabe\n2026-06-01,gpt-4o,7,1\n"
+    assert priced(table).total.input_tokens == 7

@@ -59,3 +59,13 @@ def test_a_folder_accounts_for_every_line_and_finds_a_cut_one(write, workspace):
     (entry,) = import_files(workspace, [cut.parent]).new
     assert (entry.rows, entry.skipped) == (3, 4)
     assert [(reject.file, reject.line) for reject in rejects(workspace, entry)] == [("logs/two.jsonl", 4)]
+
+
+def test_an_application_s_log_with_sessions_is_a_plain_table(priced):
+    line = SESSION | {"message": "llm call", "model": "gpt-4o", "input_tokens": 7, "output_tokens": 1}
+    assert priced([line]).total.input_tokens == 7
+
+
+def test_saved_tool_results_are_left_out(write):
+    write("time,model,input_tokens,output_tokens\n2026-06-01,gpt-4o,7,1\n", f"logs/{'a' * 36}/tool-results/t.txt")
+    assert report(write([assistant("a", 5)], "logs/one.jsonl").parent).total.input_tokens == 100

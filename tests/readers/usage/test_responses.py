@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from costlib import report
+from costlib import Workspace, import_files, report
 from costlib.errors import Question
 
 NOON = "2026-06-01T12:00:00Z"
@@ -343,3 +343,12 @@ def test_a_folder_may_hold_bare_responses_and_a_logger_s(write):
     write([body | {"id": "a"}], "logs/bare.jsonl")
     logged = write([{"response": body | {"id": name}} for name in "ab"], "logs/logged.jsonl")
     assert report(logged.parent).total.input_tokens == 20
+
+
+def test_a_gemini_stream_without_ids_counts_once_in_a_folder(write):
+    chunk = {"createTime": "2026-06-01T12:00:00Z", "modelVersion": "gemini-2.5-flash"}
+    chunk["usageMetadata"] = {"promptTokenCount": 10, "candidatesTokenCount": 1}
+    write([chunk | {"candidates": [{}]}], "logs/a-without-reasons.jsonl")
+    stream = write([chunk | {"candidates": [one]} for one in ({}, {}, {"finishReason": "STOP"})], "logs/b.jsonl")
+    found = import_files(Workspace(), [stream.parent]).new
+    assert [entry.rows for entry in found] == [1, 1]
