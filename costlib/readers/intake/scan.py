@@ -42,7 +42,7 @@ def filled(shape: Any) -> Any:
 def json_settings(sources: Sequence[Source]) -> str:
     layout = {"json lines": "newline_delimited", "json array": "array"}.get(sources[0].layout, "unstructured")
     return f"""{_files(sources)}, format = '{layout}', compression = 'uncompressed',
-        maximum_object_size = {_longest(sources) + MB}"""
+        maximum_object_size = {_longest(sources) + MB // 16}"""
 
 
 def memory_mb(sources: Sequence[Source]) -> int:

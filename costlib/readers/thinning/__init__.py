@@ -28,7 +28,7 @@ WORTHWHILE_BYTES = 32 * MB
 _MOST_WORKERS = 8
 _FILES_GLANCED_AT = 10
 # The longest line of a copy.
-_LONGEST = MB
+_LONGEST = MB // 2
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from datetime import datetime
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, BinaryIO
 
@@ -19,11 +20,17 @@ from stringzilla import Str
 _CHUNK = 2**18
 # After so many lines with no usage, a file is taken to be something else.
 _PATIENCE = 10_000
-# What `_without_repeats` compares. Every other value is copied as it stands, for the reader to check.
-_COMPARED = {
-    "timestamp": Annotated[datetime, msgspec.Meta(tz=True)],
-    "output_tokens": Annotated[int, msgspec.Meta(ge=0)],
-}
+# Every other value is copied as it stands, for the reader to check.
+_KINDS = {"timestamp": Annotated[datetime, msgspec.Meta(tz=True)], "usage": msgspec.Raw}
+_NO_PASSES = msgspec.Raw(b"[]")
+
+
+class _Output(msgspec.Struct, gc=False):
+    output_tokens: Annotated[int, msgspec.Meta(ge=0)]
+    iterations: msgspec.Raw = _NO_PASSES
+
+
+_read_output = msgspec.json.Decoder(_Output).decode
 
 
 def main() -> None:
@@ -64,7 +71,7 @@ class _Thinner:
             records = [decode(line) for line in wanted]
             used = [record for record in records if (record.message and record.message.usage) or _is_progress(record)]
             is_log = is_log or (bool(used) and any(all(msgspec.structs.astuple(self._marks(line))) for line in wanted))
-            kept = _without_repeats(used)
+            kept = [line for line, following in pairwise(used) if not _is_superseded(line, following)] + used[-1:]
             if self._copy.write(self._encode(kept)) > self._longest:
                 raise ValueError("a record may be too long for the copy")
             skipped, repeats = skipped + len(lines) - len(used), repeats + len(used) - len(kept)
@@ -86,12 +93,8 @@ class _Thinner:
 
 
 def _struct(shape: dict[str, Any]) -> Any:
-    def kind(name: str, inner: object) -> Any:
-        if isinstance(inner, dict):
-            return _struct(inner) | None
-        return msgspec.Raw if isinstance(inner, list) else _COMPARED.get(name, Any)
-
-    fields = [(name, kind(name, inner), None) for name, inner in shape.items()]
+    kinds = {name: _struct(inner) | None if isinstance(inner, dict) else Any for name, inner in shape.items()}
+    fields = [(name, _KINDS.get(name, kind), None) for name, kind in kinds.items()]
     return msgspec.defstruct("Fields", fields, omit_defaults=True, gc=False)
 
 
@@ -104,19 +107,15 @@ def _is_progress(record: Any) -> bool:
     return bool(record.data and record.data.message and record.data.message.message)
 
 
-def _without_repeats(records: list[Any]) -> list[Any]:
-    """Drops a line that `ledger.duplicates` is sure to: the next is the same, but has more output or is later."""
-    kept = records[:1]
-    for record in records[1:]:
-        earlier, later = kept[-1].message, record.message
-        if earlier and later and earlier.id == later.id and later.id:
-            usage = earlier.usage
-            output, usage.output_tokens = usage.output_tokens, later.usage.output_tokens
-            if (output, kept[-1].timestamp) < (usage.output_tokens, record.timestamp) and earlier == later:
-                kept.pop()
-            usage.output_tokens = output
-        kept.append(record)
-    return kept
+def _is_superseded(line: Any, following: Any) -> bool:
+    """Only where `ledger.duplicates` is sure to agree: the same message comes again with more output, or later."""
+    one, other = line.message, following.message
+    if not (one and other and one.id == other.id and one.id and one.model == other.model):
+        return False
+    if one.usage == other.usage:
+        return bool(line.timestamp < following.timestamp)
+    first, second = _read_output(one.usage), _read_output(other.usage)
+    return first.output_tokens < second.output_tokens and first.iterations in (second.iterations, _NO_PASSES)
 
 
 if __name__ == "__main__":

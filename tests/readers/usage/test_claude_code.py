@@ -69,3 +69,11 @@ def test_an_application_s_log_with_sessions_is_a_plain_table(priced):
 def test_saved_tool_results_are_left_out(write):
     write("time,model,input_tokens,output_tokens\n2026-06-01,gpt-4o,7,1\n", f"logs/{'a' * 36}/tool-results/t.txt")
     assert report(write([assistant("a", 5)], "logs/one.jsonl").parent).total.input_tokens == 100
+
+
+def test_messages_with_a_blank_id_are_told_apart_by_their_request(priced):
+    assert priced([assistant("", 5, requestId=request) for request in "aab"]).total.requests == 2
+
+
+def test_usage_inside_a_progress_line_is_a_subagent_s(read):
+    assert read([SESSION | {"type": "progress", "data": {"message": assistant("a", 7)}}]).labels["agent"] == "subagent"
