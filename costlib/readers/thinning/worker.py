@@ -68,8 +68,10 @@ class _Thinner:
         decode, skipped, repeats, is_log = self._decode, 0, 0, False
         for lines in chunks:
             wanted = [line for line in lines if b'"usage"' in line or _may_be_cut(line)]
-            records = [decode(line) for line in wanted]
-            used = [record for record in records if (record.message and record.message.usage) or _is_progress(record)]
+            records = list(map(decode, wanted))
+            used = [
+                one for one in records if (one.message and one.message.usage) or (one.data and _has_message(one.data))
+            ]
             is_log = is_log or (bool(used) and any(all(msgspec.structs.astuple(self._marks(line))) for line in wanted))
             kept = [line for line, following in pairwise(used) if not _is_superseded(line, following)] + used[-1:]
             if self._copy.write(self._encode(kept)) > self._longest:
@@ -89,7 +91,7 @@ class _Thinner:
                 last = bytes(view[whole:size]) + log.readline(256 * _CHUNK)
                 see(view[:whole])
                 see(last)
-                yield [line for text in (view[:whole], last) for line in Str(text).split("\n", skip_empty=True)]
+                yield [*Str(view[:whole]).split("\n", skip_empty=True), *Str(last).split("\n", skip_empty=True)]
 
 
 def _struct(shape: dict[str, Any]) -> Any:
@@ -103,8 +105,8 @@ def _may_be_cut(line: Str) -> bool:
     return not line.endswith(b"}") or b'"assistant"' in line[:2048]
 
 
-def _is_progress(record: Any) -> bool:
-    return bool(record.data and record.data.message and record.data.message.message)
+def _has_message(progress: Any) -> bool:
+    return bool(progress.message and progress.message.message)
 
 
 def _is_superseded(line: Any, following: Any) -> bool:

@@ -40,7 +40,7 @@ def _read(line: Node, options: ReadOptions) -> Reading:
         time=line.time(*(f"{place}timestamp" for place in places)),
         is_row=f"{usage.present} AND {model} IS DISTINCT FROM '<synthetic>'",
         model=model,
-        request_id=f"coalesce(nullif({message.raw('id')}, ''), {line.raw('requestId')})",
+        request_id=f"nullif({message.raw('id')}, '')",
         reported_cost=line.amount("costUSD", lenient=True),
         labels={"agent": f"CASE WHEN {subagent} THEN 'subagent' ELSE 'main' END", "application": "'Claude Code'"}
         | {label: value(line) for label, value in _LABELS.items() if options.wants(label)},

@@ -71,8 +71,8 @@ def test_saved_tool_results_are_left_out(write):
     assert report(write([assistant("a", 5)], "logs/one.jsonl").parent).total.input_tokens == 100
 
 
-def test_messages_with_a_blank_id_are_told_apart_by_their_request(priced):
-    assert priced([assistant("", 5, requestId=request) for request in "aab"]).total.requests == 2
+def test_messages_with_a_blank_id_are_not_merged(priced):
+    assert priced([assistant("", 5), assistant("", 6)]).total.requests == 2
 
 
 def test_usage_inside_a_progress_line_is_a_subagent_s(read):
