@@ -1,28 +1,33 @@
 """`costlib report` against ccusage on made-up Claude Code logs.
 
-The result depends on how many of the bytes are tool results, so two mixes are timed, each about 2 GB by default.
+The result depends on how many of the bytes are tool results, so three mixes are timed, each about 2 GB by default.
 
 Install ccusage outside the project first: npm install --global ccusage@20.0.24
 """
 
 import json
+import os
 import shutil
 import sys
 from itertools import islice
 from pathlib import Path
 
 from benchmarks import measure
-from benchmarks.exports import write_export
+from benchmarks.exports import EXPORTS, session_lines, write_export
 from costlib import sql
 
 LINES_A_SESSION = 1500
 # Each mix, and the share of the requests that gives it the same size.
-MIXES = {"short tool results": ("claude-code.jsonl", 1), "long tool results": ("claude-code-long.jsonl", 0.42)}
+MIXES = {
+    "short tool results": (EXPORTS["claude-code.jsonl"], 1),
+    "long tool results": (EXPORTS["claude-code-long.jsonl"], 0.42),
+    "nearly all tool results": (session_lines("if(n % 20, 1 + n % 500, 3000)"), 0.165),
+}
 
 
 def write_sessions(folder: Path, export: str, requests: int) -> int:
     """One file a session, as Claude Code leaves them. Returns their size in bytes."""
-    with measure.scratch() as scratch, write_export(scratch / export, requests).open("rb") as lines:
+    with measure.scratch() as scratch, write_export(scratch / "claude-code", requests, export).open("rb") as lines:
         for session, chunk in enumerate(iter(lambda: b"".join(islice(lines, LINES_A_SESSION)), b"")):
             path = folder / f"project-{session % 12}" / f"session-{session}.jsonl"
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -52,6 +57,8 @@ def side_by_side(ccusage: str, mix: str, requests: int, rounds: int) -> None:
     with measure.scratch() as folder:
         logs = folder / "projects"
         size = write_sessions(logs, export, int(requests * share))
+        # Writing the logs out to disk would otherwise slow the first rounds.
+        os.sync()
         contenders = {
             "costlib report": lambda: measure.run(measure.COSTLIB, "report", logs, "--by", "day", "--json"),
             "ccusage": lambda: measure.run(

@@ -45,7 +45,7 @@ _SPANS = f"""list({{traceId: {_TRACE}, spanId: hex(n), parentSpanId: {_PARENT}, 
 _HOUR = f"{_SECONDS} // 3600 * 3600"
 
 
-def _session_lines(result_lines: str) -> str:
+def session_lines(result_lines: str) -> str:
     """For each request a tool's result, then two content blocks of the answer."""
     code = f"repeat('  12→    return \"a line of code\"' || chr(10), {result_lines})"
     return f"""SELECT json_merge_patch(json_object('parentUuid', md5(n || '/' || (block - 1)), 'isSidechain', false,
@@ -132,14 +132,14 @@ EXPORTS = {
         data: list({timeStamp: (TIMESTAMP '2025-01-01' + to_minutes(n // 2)) || 'Z', total: input_tokens::DOUBLE})}]}]
         AS value FROM calls GROUP BY n % 2, n // 2880""",
     "table.csv": "SELECT * EXCLUDE (n) FROM calls",
-    "claude-code.jsonl": _session_lines("1 + n % 10"),
+    "claude-code.jsonl": session_lines("1 + n % 10"),
     # Some results are whole files, and these make most of the bytes.
-    "claude-code-long.jsonl": _session_lines("if(n % 20, 1 + n % 100, 1200)"),
+    "claude-code-long.jsonl": session_lines("if(n % 20, 1 + n % 100, 1200)"),
 }
 
 
-def write_export(path: Path, rows: int) -> Path:
-    query = f"WITH calls AS {traffic.requests(rows)} {EXPORTS[path.name]}"
+def write_export(path: Path, rows: int, export: str | None = None) -> Path:
+    query = f"WITH calls AS {traffic.requests(rows)} {export or EXPORTS[path.name]}"
     if not path.name.startswith("claude-code"):
         return traffic.write(path, query)
     # Its lines differ in shape, so they are made as text.

@@ -6,6 +6,7 @@ It reads a job from standard input: the `shape` of the fields to keep, the `mark
 
 import gc
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator
 from datetime import datetime
@@ -15,7 +16,7 @@ from typing import Annotated, Any, BinaryIO
 
 import msgspec
 import xxhash
-from stringzilla import Str
+from stringzilla import Str, Strs
 
 _CHUNK = 2**18
 # After so many lines with no usage, a file is taken to be something else.
@@ -63,7 +64,7 @@ class _Thinner:
         self._digests.add(digest.hexdigest())
         return digest.hexdigest(), skipped, repeats
 
-    def _write(self, chunks: Iterator[list[Str]]) -> tuple[int, int]:
+    def _write(self, chunks: Iterator[Strs]) -> tuple[int, int]:
         """How many lines held no usage, and how many were repeats."""
         decode, skipped, repeats, is_log = self._decode, 0, 0, False
         for lines in chunks:
@@ -83,15 +84,16 @@ class _Thinner:
             raise ValueError("perhaps another format")
         return skipped, repeats
 
-    def _lines(self, path: Path, see: Callable[[memoryview | bytes], None]) -> Iterator[list[Str]]:
+    def _lines(self, path: Path, see: Callable[[memoryview | bytes], None]) -> Iterator[Strs]:
+        """As many whole lines as fit in the buffer, or else one long line."""
         view = memoryview(self._buffer)
         with path.open("rb") as log:
             while size := log.readinto(view):
                 whole = self._buffer.rfind(b"\n", 0, size) + 1
-                last = bytes(view[whole:size]) + log.readline(256 * _CHUNK)
-                see(view[:whole])
-                see(last)
-                yield [*Str(view[:whole]).split("\n", skip_empty=True), *Str(last).split("\n", skip_empty=True)]
+                log.seek(whole - size, os.SEEK_CUR)
+                lines = view[:whole] or log.readline(256 * _CHUNK)
+                see(lines)
+                yield Str(lines).split("\n", skip_empty=True)
 
 
 def _struct(shape: dict[str, Any]) -> Any:
