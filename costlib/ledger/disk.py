@@ -40,12 +40,12 @@ def draft(path: Path) -> Iterator[Path]:
         beside.unlink(missing_ok=True)
 
 
-def write(path: Path, text: str) -> None:
-    """Readers see the old text or the new, never a part of it."""
+def write(path: Path, text: str, *, durable: bool = True) -> None:
+    """Readers see the old text or the new, never a part of it. With `durable`, it is on the disk on return."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with draft(path) as new:
         new.write_text(text, encoding="utf_8")
-        _commit(new, path)
+        (_commit if durable else os.replace)(new, path)
 
 
 def move(file: Path, path: Path, *, durable: bool) -> None:

@@ -35,7 +35,7 @@ class Workspace:
     def __init__(
         self, folder: str | Path | None = None, *, durable: bool = True, limit_bytes: int | None = None
     ) -> None:
-        # A temporary workspace neither waits for its parts to reach the disk nor keeps their checksums.
+        # A temporary workspace neither waits for an import to reach the disk nor keeps checksums.
         self.durable = durable
         self.limit_bytes = limit_bytes
         self.folder = (
@@ -78,7 +78,7 @@ class Workspace:
             self._require_room(arriving)
             for file in arriving:
                 disk.move(file, parts / file.name, durable=self.durable)
-            disk.write(self._manifest, after.model_dump_json(indent=1))
+            disk.write(self._manifest, after.model_dump_json(indent=1), durable=self.durable)
             live = {entry.id for entry in after.imports}
             for file in parts.iterdir():
                 if _import_id(file) not in live:
@@ -166,7 +166,7 @@ class Workspace:
             self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
             with self._lock:
                 if not self._manifest.exists():
-                    disk.write(self._manifest, Manifest().model_dump_json(indent=1))
+                    disk.write(self._manifest, Manifest().model_dump_json(indent=1), durable=self.durable)
                 yield self.manifest()
 
 
