@@ -10,7 +10,8 @@ from costlib.control.bills.notices import bill_notices
 from costlib.control.reconciliation.reconcile import TOLERANCE
 from costlib.ledger.selection import Selection
 from costlib.reports import reconciliation_tables
-from pages.widgets import bill_session, bill_views, display, filters, inputs, remedies, session, upload, welcome
+from pages.widgets import bill_session, bill_views, display, filters, remedies, session, upload, welcome
+from pages.widgets.number_box import share_box
 
 ALL = "All bills"
 
@@ -33,7 +34,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     currency = currencies[0]
     if len(currencies) > 1:
         currency = st.selectbox("Currency", currencies, key="billed_in", bind="query-params", width=120)
-    tolerance = inputs.share("Tolerance, %", TOLERANCE, step=0.1, key="tolerance", bind="query-params", width=140)
+    tolerance = share_box("Tolerance, %", TOLERANCE, step=0.1, key="tolerance", bind="query-params", width=140)
     with st.popover("Add files", icon=":material/upload:"):
         upload.drop_zone("Drop bills or usage logs here")
     if month in months and st.button("Charge it to teams", icon=":material/arrow_forward:"):

@@ -14,7 +14,8 @@ from costlib.documents import validate
 from costlib.errors import InputError
 from costlib.pricing.currency import USD, OwnExchangeRate, currencies
 from costlib.reports import chargeback_tables
-from pages.widgets import display, inputs, policy_editing, session
+from pages.widgets import display, policy_editing, session
+from pages.widgets.number_box import share_box
 from pages.widgets.text import plain
 
 
@@ -92,7 +93,7 @@ def currency(policy: Policy, basis: Basis) -> None:
 def _shares(groups: list[str], old: SharedCost, key: str) -> dict[str, object]:
     with st.grid(4, min_column_width=150):
         typed = {
-            group: inputs.share(plain(f"{group}, %"), old.shares.get(group, Decimal(0)), key=f"{key}:%:{group}")
+            group: share_box(f"{group}, %", old.shares.get(group, Decimal(0)), key=f"{key}:%:{group}")
             for group in groups
         }
     return {group: share for group, share in typed.items() if share}

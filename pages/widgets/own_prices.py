@@ -10,8 +10,9 @@ from costlib.ledger.workspace import PRICES
 from costlib.pricing.buckets import TITLES, Bucket
 from costlib.pricing.own import OwnPrices, OwnRate, TokenRates
 from costlib.reports import price_tables
-from pages.widgets import display, inputs, session
+from pages.widgets import display, session
 from pages.widgets.models import pick_model, pick_provider
+from pages.widgets.number_box import share_box
 from pages.widgets.text import plain
 
 
@@ -75,7 +76,7 @@ def _scope() -> dict[str, object]:
 
 def _discount() -> dict[str, object]:
     uplift = "A negative discount is an uplift."
-    return {"discount": inputs.share("Discount, %", min_value=-100.0, help=uplift, width=200)}
+    return {"discount": share_box("Discount, %", min_value=-100.0, help=uplift, width=200)}
 
 
 def _token_rates(caption: str) -> dict[str, object]:

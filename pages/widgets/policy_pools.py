@@ -11,7 +11,8 @@ from costlib.errors import InputError
 from costlib.ledger import zones
 from costlib.ledger.ledger import Ledger
 from costlib.reports import budget_tables
-from pages.widgets import display, inputs, policy_editing
+from pages.widgets import display, policy_editing
+from pages.widgets.number_box import share_box
 
 _TOKENS, _DOLLARS = "Tokens", "US dollars"
 
@@ -66,7 +67,7 @@ def _details(ledger: Ledger, old: Pool, key: str) -> dict[str, object]:
     zone_names = zones.zone_names()
     with st.grid(3, min_column_width=200):
         label = "Alert at, % of the maximum"
-        threshold = inputs.share(label, old.alert_threshold, key=f"{key}:alert", placeholder="Only at 100%")
+        threshold = share_box(label, old.alert_threshold, key=f"{key}:alert", placeholder="Only at 100%")
         zone = st.selectbox(
             "Time zone of the reset",
             [None, *zone_names],

@@ -14,9 +14,10 @@ from costlib.ledger.ledger import Ledger
 from costlib.pricing.money import count, money, percent
 from costlib.reports import budget_charts, budget_tables
 from costlib.reports.table import title
-from pages.widgets import display, inputs, policy_editing, session
+from pages.widgets import display, policy_editing, session
 from pages.widgets.display import Figure
 from pages.widgets.folds import fold
+from pages.widgets.number_box import share_box
 from pages.widgets.text import plain
 
 # Up to here a replay is quick enough to follow every edit.
@@ -94,7 +95,7 @@ def _pool(result: Replay, charted: dict[str, Outcome]) -> None:
 def _recommendation(result: Replay, pool: Pool, fit: Fit) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         label = "Block at most, % of requests"
-        typed = inputs.share(label, Decimal("0.01"), step=0.5, width=200) if fit is Fit.REQUESTS else None
+        typed = share_box(label, Decimal("0.01"), step=0.5, width=200) if fit is Fit.REQUESTS else None
         share = typed or Decimal(0)
         if size := result.recommended_limit(pool.name, share):
             blocks = f"at most {percent(share)} of its requests" if share else "nothing"

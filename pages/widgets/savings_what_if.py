@@ -14,7 +14,8 @@ from costlib.ledger.ledger import Ledger
 from costlib.ledger.selection import Selection
 from costlib.pricing.corrections import STANDARD, corrections
 from costlib.reports import savings_tables
-from pages.widgets import display, filters, inputs, models
+from pages.widgets import display, filters, models
+from pages.widgets.number_box import share_box
 from pages.widgets.text import plain
 
 TABS_KEY, TAB = "savings_view", "What if"
@@ -84,7 +85,7 @@ def _controls(*, is_open: bool) -> Change:
 
 
 def _share(label: str, field: str) -> Decimal | None:
-    return inputs.share(label, format="%.1f", placeholder=_AS_IT_RAN, **_bound(field))
+    return share_box(label, format="%.1f", placeholder=_AS_IT_RAN, **_bound(field))
 
 
 def _key(field: str) -> str:
@@ -98,7 +99,7 @@ def _bound(field: str) -> dict[str, Any]:
 def _set(change: Change, unless: Container[object] = ()) -> None:
     for field, value in change:
         if _key(field) not in unless:
-            st.session_state[_key(field)] = inputs.percentage(value) if isinstance(value, Decimal) else value
+            st.session_state[_key(field)] = float(value * 100) if isinstance(value, Decimal) else value
 
 
 def _reset() -> None:
