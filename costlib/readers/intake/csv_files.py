@@ -120,9 +120,9 @@ def _header_position(rows: Sequence[Sequence[str]]) -> int:
 def _header_score(cells: Sequence[str]) -> float:
     """The header has the most different words: titles are shorter, group names repeat, and records hold numbers."""
     words = {cell for cell in cells if _WORD.match(cell)}
-    # Above one column of values, the column of dates may have no name.
+    # Above one column of values, the column of dates may have no name. That outranks a row of two words.
     unnamed = len(cells) == 2 and not cells[0].strip() and bool(words)
-    return len(words) + unnamed - any(map(_NUMBER.match, cells)) / 2 if cells else -1
+    return len(words) + 1.25 * unnamed - any(map(_NUMBER.match, cells)) / 2 if cells else -1
 
 
 def _header(cells: Sequence[str], records: Sequence[Sequence[str]], name: str) -> tuple[str, ...]:

@@ -101,8 +101,9 @@ def test_a_header_of_one_word_is_found_under_a_title(write, above):
     assert bill(write(f"{above},Total costs($)\nTotal,10\n2026-06-01,10\n")).to_dict()["billed"] == {"USD": 10}
 
 
-def test_a_header_of_one_word_is_told_from_a_total_row_with_no_amount(write):
-    assert bill(write(",Total costs($)\nTotal,\n2026-06-01,10\n")).to_dict()["billed"] == {"USD": 10}
+@pytest.mark.parametrize("amount", ["", "n/a", "#REF!"])
+def test_a_header_of_one_word_is_told_from_a_total_row_with_no_amount(write, amount):
+    assert bill(write(f",Total costs($)\nTotal,{amount}\n2026-06-01,10\n")).to_dict()["billed"] == {"USD": 10}
 
 
 def test_translated_azure_names_are_read_in_json_too(write):
